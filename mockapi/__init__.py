@@ -1,0 +1,1 @@
+"""The mock server that runs out of quota."""
