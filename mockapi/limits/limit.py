@@ -1,0 +1,68 @@
+"""A limit, as a fixture states it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from mockapi.limits.coverage import Coverage
+from mockapi.limits.windows import Window
+
+DIMENSIONS = ("account", "token", "scope", "family", "address", "connection", "endpoint", "operation")
+"""What a limit can be counted by. A family is a scope up to its colon; an endpoint is a path without its query."""
+
+COUNTS = ("admitted", "attempts", "successes", "failed-auth")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """Picks calls by their operation and by the values of their parameters or body members."""
+
+    covers: Coverage = field(default_factory=Coverage)
+    when: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Cost(Rule):
+    cost: int = 0
+    plus: str | None = None
+    """A parameter or body member whose number, or length, is added."""
+    per_bytes: int | None = None
+    """Adds one unit for every so many bytes of the body."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A penalty that follows a refusal."""
+
+    length: int
+    by: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Limit:
+    name: str
+    allow: int | None
+    """None counts the calls and never refuses."""
+    window: Window
+    by: tuple[str, ...] = ("account",)
+    covers: Coverage = field(default_factory=Coverage)
+    counts: str = "admitted"
+    cost: int = 1
+    """A call that costs nothing is told the figures, and is never refused."""
+    costs: tuple[Cost, ...] = ()
+    error: str = "rate_limited"
+    block: Block | None = None
+    screen: bool = False
+    """Applied before the route and the token are looked at."""
+    enforced: bool = True
+    """False on the unlimited plan, where it only gives figures for the headers."""
+    report: bool = True
+    token_cap: bool = True
+    soft: Mapping[str, str] | None = None
+    """The headers that an account with soft overage gets in place of a refusal."""
+    unit: str = "requests"
+    vars: Mapping[str, Any] = field(default_factory=dict)
+
+    def allowance(self, cap: int | None) -> int | None:
+        """What it allows a token that has this cap of its own."""
+        return self.allow if cap is None or self.allow is None or not self.token_cap else min(self.allow, cap)

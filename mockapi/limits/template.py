@@ -1,0 +1,57 @@
+"""`$name` templates, for header values and error bodies."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from string import Template
+from typing import Any
+
+ABSENT: Any = object()
+"""What a template gives when one of its variables has no value. The header or member is then left out."""
+
+
+@cache
+def _parse(text: str) -> tuple[tuple[str, ...], str]:
+    """The variables of a template, and its text as a `str.format` pattern."""
+    names: list[str] = []
+    pattern, start = "", 0
+    for found in Template.pattern.finditer(text):
+        name = found["named"] or found["braced"]
+        pattern += _literal(text[start : found.start()]) + ("{}" if name else "$")
+        names += [name] if name else []
+        start = found.end()
+    return tuple(names), pattern + _literal(text[start:])
+
+
+def _literal(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def render(template: Any, lookup: Callable[[str], Any], escape: Callable[[str], str] = str) -> Any:
+    """Fill in a string, or every string of a JSON value. A variable that stands alone keeps its type."""
+    if isinstance(template, str):
+        names, pattern = _parse(template)
+        values = [lookup(name) for name in names]
+        if None in values:
+            return ABSENT
+        if pattern == "{}" and not isinstance(values[0], str):
+            return values[0]
+        return pattern.format(*[escape(as_text(value)) for value in values])
+    if isinstance(template, Mapping):
+        members = ((key, render(value, lookup, escape)) for key, value in template.items())
+        return {key: value for key, value in members if value is not ABSENT}
+    if isinstance(template, list):
+        return [item for value in template if (item := render(value, lookup, escape)) is not ABSENT]
+    return template
+
+
+def as_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def variables(template: Any) -> Iterator[str]:
+    """The names that a template uses."""
+    if isinstance(template, str):
+        yield from _parse(template)[0]
+    elif isinstance(template, Mapping | list):
+        for value in template.values() if isinstance(template, Mapping) else template:
+            yield from variables(value)
