@@ -1,0 +1,1 @@
+"""The one request path that serves every profile. `engine.py` lists its steps."""

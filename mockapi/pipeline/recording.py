@@ -1,0 +1,61 @@
+"""Writing a call into its sandbox's journal."""
+
+from dataclasses import replace
+
+from mockapi.call import Call
+from mockapi.pipeline.inputs import body_digest
+from mockapi.reply import Reply
+from mockapi.sandbox.journal import MAX_BODY, MAX_TARGET, Entry, Exchange
+
+
+def record(call: Call, reply: Reply) -> Entry:
+    sandbox, request, delivery = call.sandbox, call.request, call.delivery
+    exchange = Exchange(request, reply, len(request.body), len(reply.body))
+    if exchange.request_size > MAX_BODY:
+        exchange.request = replace(request, body=request.body[:MAX_BODY])
+    if exchange.reply_size > MAX_BODY:
+        exchange.reply = replace(reply, body=reply.body[:MAX_BODY])
+    entry = Entry(
+        sandbox.journal.total + 1,
+        call.now,
+        None if delivery else call.now,
+        request.method,
+        request.path[:MAX_TARGET],
+        request.query[:MAX_TARGET],
+        None if delivery and delivery.drop == "reset" else reply.status,
+        call.route.subject.operation or None,
+        call.presented.name if call.presented else None,
+        call.connection.id,
+        call.succeeded,
+        [(it.limit.name, it.key) for it in (*call.screened, *(call.readings or ())) if it.cost],
+        sandbox.changes,
+        exchange,
+        retry_after=reply.headers.get("Retry-After"),
+        idempotency_key=call.idempotency_key and call.idempotency_key[:MAX_TARGET],
+        replayed=call.replayed,
+        digest=body_digest(call),
+        page=call.paged,
+    )
+    if not (call.presented and call.presented.issued):
+        entry.secrets = [value[:MAX_TARGET] for _, value in call.credentials]
+    if error := call.error:
+        shape = sandbox.fixture.errors[error.code]
+        entry.error, entry.retry, entry.wait = shape.code, shape.retry, error.wait
+        if error.reading and not (call.strike and call.strike.replaces_answer):
+            entry.limit = error.reading.limit.name, error.reading.key
+    if strike := call.strike:
+        entry.fault = {"id": strike.fault.id, "again": strike.again, **strike.fault.asked}
+        entry.wait = strike.wait if strike.replaces_answer else entry.wait
+    if delivery:
+        clock, remembered = sandbox.clock, call.remembered
+        if remembered:
+            remembered.running = True
+
+        def answered() -> None:
+            entry.answered_at, entry.abandoned = clock.now(), delivery.abandoned
+            if remembered:
+                remembered.running = False
+
+        delivery.cleanups.append(answered)
+    sandbox.journal.add(entry)
+    return entry

@@ -1,0 +1,86 @@
+"""Injected faults, and which calls they strike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from mockapi.limits.coverage import Coverage, Subject
+from mockapi.limits.windows import SECOND
+from mockapi.reply import Hold
+
+MAX_FAULTS = 100
+
+
+@dataclass(slots=True, eq=False)
+class Fault:
+    id: int
+    asked: Mapping[str, Any]
+    """The members of the control call, which `openapi/control.yaml` describes."""
+    covers: Coverage
+    times: int | None
+    """How many more calls it will strike. None is for ever."""
+    wait: int | None
+    """The wait that it states, where that is a number."""
+    hold: Hold | None = None
+    seen: int = 0
+    struck: int = 0
+    until: int = 0
+    """A call before this instant has come back early, and is refused again."""
+
+
+@dataclass(slots=True)
+class Strike:
+    fault: Fault
+    wait: int | None
+    again: bool = False
+
+    @property
+    def replaces_answer(self) -> bool:
+        asked = self.fault.asked
+        return "error" in asked or "status" in asked or asked.get("drop") == "reset"
+
+
+@dataclass(slots=True)
+class Faults:
+    random: Random
+    active: list[Fault] = field(default_factory=list)
+    last_id: int = 0
+
+    def pending(self, now: int) -> list[Fault]:
+        self.active = [it for it in self.active if it.times != 0 or it.until > now or (it.hold and it.hold.waiters)]
+        return self.active
+
+    def strike(self, subject: Subject, path: str, now: int) -> Strike | None:
+        """The first fault that picks this call. A fault's path matches the request's path or the operation's."""
+        literal = Subject(subject.operation, subject.method, path)
+        matching = [it for it in self.pending(now) if it.covers.includes(subject) or it.covers.includes(literal)]
+        for fault in matching:
+            if fault.until > now:
+                return Strike(fault, fault.until - now, again=True)
+        for fault in matching:
+            fault.seen += 1
+        for fault in matching:
+            if fault.times == 0 or fault.seen < fault.asked.get("nth", 1):
+                continue
+            if "share" in fault.asked and self.random.random() >= fault.asked["share"]:
+                continue
+            fault.struck += 1
+            if fault.times is not None:
+                fault.times -= 1
+            if fault.wait and fault.wait > 0:
+                fault.until = now + fault.wait
+                if fault.asked.get("retry_after_date"):  # a date has whole seconds, and is rounded up
+                    fault.until += -fault.until % SECOND
+                return Strike(fault, fault.until - now)
+            return Strike(fault, fault.wait)
+        return None
+
+    def release(self) -> None:
+        for fault in self.active:
+            if fault.hold:
+                fault.hold.release()
+
+    def clear(self) -> None:
+        self.release()
+        self.active = []

@@ -1,0 +1,142 @@
+"""A sandbox's records: named collections with indexes, and changes that can be undone.
+
+A stored record is never changed in place. `put` replaces it, which keeps indexes right, makes undoing cheap, and lets
+sandboxes share their starting records.
+"""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import inf
+from typing import Any
+
+from mockapi.errors import ApiError
+
+MAX_RECORDS = 200_000
+
+Record = dict[str, Any]
+SortKey = Callable[[Record], Any]
+"""Gives a record's place in an index, as a scalar or a tuple that compares with every other record's.
+
+An index is built on first use and then maintained, and it belongs to the function object: define the function once.
+"""
+Position = tuple[Any, int]
+"""A sort key's value, then the record's number in order of creation."""
+
+
+@cache
+def member(name: str) -> SortKey:
+    """The sort key for a member that every record has."""
+    return lambda record: record[name]
+
+
+def created(record: Record) -> int:
+    """The sort key for the order of creation, which is what breaks ties."""
+    return 0
+
+
+class Collection:
+    def __init__(self, store: "Records") -> None:
+        self._store = store
+        self._numbers: dict[str, int] = {}
+        self._records: dict[int, Record] = {}
+        self._indexes: dict[SortKey, list[Position]] = {}
+        self._last_number = 0
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __contains__(self, record_id: str) -> bool:
+        return record_id in self._numbers
+
+    def __iter__(self) -> Iterator[Record]:
+        """Oldest first. Copy it to a list before changing the collection."""
+        return (record for _, record in self.walk())
+
+    def get(self, record_id: str) -> Record | None:
+        return self._records.get(self._numbers.get(record_id, 0))
+
+    def put(self, record_id: str, record: Record) -> Record:
+        number = self._numbers.get(record_id)
+        if number is None:
+            if self._store.size >= MAX_RECORDS:
+                raise ApiError(
+                    "mock_full", f"A sandbox holds at most {MAX_RECORDS} records. Reset it, or make another."
+                )
+            number = self._last_number = self._last_number + 1
+        self._change(record_id, number, record)
+        return record
+
+    def remove(self, record_id: str) -> None:
+        if record_id in self._numbers:
+            self._change(record_id, self._numbers[record_id], None)
+
+    def count(self, key: SortKey, value: Any) -> int:
+        """How many records have this value of the key."""
+        index = self._index(key)
+        return bisect_left(index, (value, inf)) - bisect_left(index, (value,))
+
+    def find(self, key: SortKey, value: Any) -> list[Record]:
+        """The records that have this value of the key, oldest first."""
+        return [record for _, record in self.walk(key, only=value)]
+
+    def walk(
+        self, key: SortKey = created, *, only: Any = None, after: Position | None = None, descending: bool = False
+    ) -> Iterator[tuple[Position, Record]]:
+        """Records in the key's order, from just past `after`. With `only`, just those that have that value."""
+        index = self._index(key)
+        low, high = 0, len(index)
+        if only is not None:
+            low, high = bisect_left(index, (only,)), bisect_left(index, (only, inf))
+        if after is not None and descending:
+            high = bisect_left(index, after, low, high)
+        elif after is not None:
+            low = bisect_right(index, after, low, high)
+        places = range(high - 1, low - 1, -1) if descending else range(low, high)
+        return ((index[place], self._records[index[place][1]]) for place in places)
+
+    def _index(self, key: SortKey) -> list[Position]:
+        if key not in self._indexes:
+            self._indexes[key] = sorted((key(record), number) for number, record in self._records.items())
+        return self._indexes[key]
+
+    def _change(self, record_id: str, number: int, record: Record | None) -> None:
+        self._store.undo.append((self, record_id, number, self._records.get(number)))
+        self.restore(record_id, number, record)
+
+    def restore(self, record_id: str, number: int, record: Record | None) -> None:
+        """Set one slot without noting how to undo it."""
+        old = self._records.pop(number, None)
+        if old is not None:
+            del self._numbers[record_id]
+            for key, index in self._indexes.items():
+                del index[bisect_left(index, (key(old), number))]
+        if record is not None:
+            self._numbers[record_id], self._records[number] = number, record
+            for key, index in self._indexes.items():
+                insort(index, (key(record), number))
+        self._store.size += (record is not None) - (old is not None)
+
+
+class Records(dict[str, Collection]):
+    """Collections by name, each made on first use. The engine rolls back every call that ends in an error."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.undo: list[tuple[Collection, str, int, Record | None]] = []
+
+    def __missing__(self, name: str) -> Collection:
+        collection = self[name] = Collection(self)
+        return collection
+
+    def mark(self) -> int:
+        """A point to roll back to, for one item of a bulk write or for a dry run."""
+        return len(self.undo)
+
+    def roll_back(self, mark: int = 0) -> None:
+        while len(self.undo) > mark:
+            collection, *slot = self.undo.pop()
+            collection.restore(*slot)  # type: ignore[arg-type]
+
+    def commit(self) -> None:
+        self.undo.clear()

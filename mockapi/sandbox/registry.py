@@ -1,0 +1,73 @@
+"""A server's sandboxes, found by id, tag or token."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from hashlib import blake2b
+from secrets import token_hex
+
+from mockapi.fixture.model import DEFAULT, Fixture, Grant, Setup
+from mockapi.limits.windows import SECOND
+from mockapi.sandbox.clock import real_time
+from mockapi.sandbox.sandbox import Sandbox
+from mockapi.sandbox.tokens import Token, new_secret, spell
+
+MAX_SANDBOXES = 5_000
+IDLE_SECONDS = 3600
+"""Of real time, after which a sandbox that was created through the control API is removed."""
+
+
+class Sandboxes:
+    def __init__(self, fixture: Fixture, populate: Callable[[Sandbox], None]) -> None:
+        self._fixture = fixture
+        self._populate = populate
+        self._next_sweep = 0
+        self.by_id: dict[str, Sandbox] = {}
+        self.by_tag: dict[str, Sandbox] = {}
+        self.by_token: dict[str, tuple[Sandbox, Token]] = {}
+        for name, setup in fixture.sandboxes.items():
+            tag = blake2b(name.encode(), digest_size=6).hexdigest()
+            self._add(Sandbox(name, tag, fixture, replace(setup, secret=setup.secret or name)))
+        self.default = self.by_id[DEFAULT]
+
+    def create(self, setup: Setup) -> Sandbox:
+        tag = token_hex(6)
+        return self._add(Sandbox(tag, tag, self._fixture, replace(setup, token=None, secret=None, tokens={})))
+
+    def reset(self, sandbox: Sandbox) -> None:
+        sandbox.faults.clear()
+        sandbox.start()
+        self._fill(sandbox)
+
+    def remove(self, sandbox: Sandbox) -> None:
+        sandbox.faults.clear()
+        del self.by_id[sandbox.id], self.by_tag[sandbox.tag]
+        for token in sandbox.tokens.values():
+            self.by_token.pop(token.value, None)
+
+    def mint(self, sandbox: Sandbox, grant: Grant) -> Token:
+        value = spell(self._fixture.auth, new_secret(sandbox.tag), grant)
+        token = Token(f"token-{len(sandbox.tokens) + 1}", value, grant)
+        sandbox.tokens[token.name] = token
+        self.by_token[value] = sandbox, token
+        return token
+
+    def expire_idle(self) -> None:
+        """Looks at most once a minute, so that its cost does not fall on every call."""
+        now = real_time()
+        if now < self._next_sweep:
+            return
+        self._next_sweep = now + 60 * SECOND
+        for sandbox in list(self.by_id.values()):
+            if sandbox.id not in self._fixture.sandboxes and now - sandbox.last_used > IDLE_SECONDS * SECOND:
+                self.remove(sandbox)
+
+    def _add(self, sandbox: Sandbox) -> Sandbox:
+        self._fill(sandbox)
+        sandbox.last_used = real_time()
+        self.by_id[sandbox.id] = self.by_tag[sandbox.tag] = sandbox
+        self.by_token |= {token.value: (sandbox, token) for token in sandbox.tokens.values()}
+        return sandbox
+
+    def _fill(self, sandbox: Sandbox) -> None:
+        self._populate(sandbox)
+        sandbox.records.commit()

@@ -1,0 +1,63 @@
+"""A sandbox, and the state that `reset` swaps for fresh."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from mockapi.fixture.model import DEFAULT, Fixture, Grant, Plan, Setup
+from mockapi.limits.meter import ANY, Meter
+from mockapi.sandbox.clock import Clock
+from mockapi.sandbox.faults import Faults
+from mockapi.sandbox.idempotency import IdempotencyKeys
+from mockapi.sandbox.journal import Journal
+from mockapi.sandbox.records import Records
+from mockapi.sandbox.tokens import Token, new_secret, spell
+
+
+class Sandbox:
+    def __init__(self, sandbox_id: str, tag: str, fixture: Fixture, setup: Setup) -> None:
+        self.id = sandbox_id
+        self.tag = tag
+        """Twelve hex digits that find the sandbox from inside a token or a link."""
+        self.fixture = fixture
+        self.setup = setup
+        self.tokens: dict[str, Token] = {}
+        secret = setup.secret or new_secret(tag)
+        grants = {name: Grant(scopes) for name, scopes in fixture.auth.tokens.items()} or {DEFAULT: Grant()}
+        for name, grant in grants.items():
+            fixed = None if self.tokens else setup.token
+            self.tokens[name] = Token(name, fixed or spell(fixture.auth, secret, grant), grant)
+        self.tokens |= {name: Token(name, value, grant) for name, (value, grant) in setup.tokens.items()}
+        self.token = next(iter(self.tokens.values()))
+        self.last_used = 0
+        """Real time."""
+        self.start()
+
+    def start(self) -> None:
+        setup = self.setup
+        self.clock = Clock(setup.now, setup.speed)
+        self.random = Random(setup.seed)
+        """For handlers. Request ids, latency and faults draw from their own, so that they never change a body."""
+        self.noise = Random(setup.seed + 1)
+        self.faults = Faults(Random(setup.seed + 2))
+        self.records = Records()
+        self.scratch: dict[str, Any] = {}
+        """For a profile's own state that is not a record. It is not rolled back."""
+        self.idempotency_keys = IdempotencyKeys()
+        self.journal = Journal()
+        self.meter = Meter()
+        self.soft_overage = setup.soft_overage
+        self.suspended = setup.suspended
+        self.latency = setup.latency
+        self.changes = 0
+        self.before_next_call: list[Callable[[int], None]] = []
+        now = self.clock.now()
+        self.change_plan(self.fixture.plans[setup.plan], now)
+        for name, remaining in setup.remaining.items():
+            limit = self.plan.limits.get(name)
+            if limit and limit.allow is not None:
+                self.meter.tables[limit].prime((ANY,) * len(limit.by), now, max(0, limit.allow - remaining), None)
+
+    def change_plan(self, plan: Plan, now: int) -> None:
+        self.plan = plan
+        self.meter.follow(plan.limits.values(), now)
