@@ -1,0 +1,3 @@
+from mockapi.cli import main
+
+main(prog_name="mockapi")

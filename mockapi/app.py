@@ -1,0 +1,92 @@
+"""The Flask app. Control calls take Flask's usual path; mocked calls go straight to the engine."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+from flask import Flask
+from werkzeug.wsgi import get_input_stream
+
+from mockapi import cors
+from mockapi.control.api import PREFIX, control_api
+from mockapi.pipeline.engine import Engine
+from mockapi.profile import load_profile
+from mockapi.reply import Connection, Reply
+from mockapi.settings import ONE_WORKER, Settings
+from mockapi.spec import Request
+
+CONNECTION = "mockapi.connection"
+"""Set by our server, which carries out what the app then leaves under `DELIVERY`. Without it, answers leave at once."""
+DELIVERY = "mockapi.delivery"
+STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
+PRINTABLE = "".join(map(chr, range(32, 127)))
+
+
+class MockApp(Flask):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(__name__, static_folder=None)
+        self.engine = Engine(load_profile(settings.target, settings.overrides()), strict_auth=settings.strict_auth)
+        self.max_body = self.engine.profile.fixture.max_body
+        self.register_blueprint(control_api(self.engine, settings))
+
+    def wsgi_app(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        """Mocked calls skip Flask's contexts and hooks, which would cost more than all the rest of their work."""
+        if environ["wsgi.multiprocess"]:
+            return _send(Reply(ONE_WORKER.encode(), 503, "text/plain"), "GET", start_response)
+        path = environ["PATH_INFO"]
+        if path.startswith(PREFIX) and path[len(PREFIX) :][:1] in ("", "/"):
+            return super().wsgi_app(environ, start_response)
+        request = self._read(environ)
+        cross_origin = "origin" in request.headers
+        reply = (cross_origin and cors.preflight(request)) or self._answer(request, environ)
+        if cross_origin:
+            cors.share(request, reply)
+        return _send(reply, request.method, start_response)
+
+    def _read(self, environ: dict[str, Any]) -> Request:
+        headers = {name: value for key, value in environ.items() if (name := _header_name(key)) and value}
+        fits = 0 < int(headers.get("content-length", 0)) <= self.max_body
+        path = environ.get("RAW_URI", "").partition("?")[0]
+        if not path.startswith("/"):
+            path = quote(environ["PATH_INFO"], encoding="latin-1")
+        body = get_input_stream(environ).read() if fits else b""
+        return Request(environ["REQUEST_METHOD"], path, environ.get("QUERY_STRING", ""), headers, body)
+
+    def _answer(self, request: Request, environ: dict[str, Any]) -> Reply:
+        if connection := environ.get(CONNECTION):
+            reply, environ[DELIVERY] = self.engine.answer(request, connection)
+            return reply
+        address = environ.get("REMOTE_ADDR", "")
+        connection = Connection(f"{address}:{environ.get('REMOTE_PORT', '')}", address, environ["wsgi.url_scheme"])
+        with self.engine.lock:
+            reply, delivery = self.engine.answer(request, connection)
+            if delivery:
+                delivery.finish()
+        return reply
+
+
+@lru_cache(maxsize=512)
+def _header_name(key: str) -> str | None:
+    is_header = key.startswith("HTTP_") or key in ("CONTENT_TYPE", "CONTENT_LENGTH")
+    return key.removeprefix("HTTP_").replace("_", "-").lower() if is_header else None
+
+
+def _send(reply: Reply, method: str, start_response: Any) -> list[bytes]:
+    headers = list(reply.headers.items())
+    bodiless = reply.status in (204, 304)
+    if not bodiless:
+        headers.append(("Content-Length", str(len(reply.body))))
+        if reply.content_type:
+            headers.append(("Content-Type", reply.content_type))
+    values = "".join([value for _, value in headers])
+    if not (values.isascii() and values.isprintable()):  # a user's text must not end a header or break its encoding
+        headers = [(name, quote(value, safe=PRINTABLE)) for name, value in headers]
+    start_response(STATUS_LINES.get(reply.status) or f"{reply.status} Unknown", headers)
+    return [b"" if bodiless or method == "HEAD" else reply.body]
+
+
+def create_app(target: str | None = None, **options: Any) -> MockApp:
+    """`options` are those of `mockapi serve`, as `Settings` names them. Raises `mockapi.spec.FileError`."""
+    return MockApp(Settings(target, **options) if target else Settings(**options))

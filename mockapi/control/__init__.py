@@ -1,0 +1,1 @@
+"""The `/_mock` API, its Python client and the dashboard."""

@@ -1,0 +1,188 @@
+"""A typed client of the control API, for tests and scripts. It needs only the standard library."""
+
+import json
+import os
+from datetime import datetime, timedelta
+from http.client import HTTPConnection, HTTPSConnection
+from typing import Any, Self, TypedDict
+from urllib.parse import quote, urlencode, urlsplit
+
+TIMEOUT = 30
+
+
+class Finding(TypedDict):
+    rule: str
+    severity: str
+    message: str
+    requests: list[int]
+
+
+class ControlError(Exception):
+    """The server refused a control call. The message names the field and the valid choices."""
+
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(detail)
+        self.status = status
+
+
+class Server:
+    """A running mockapi. `control_token` defaults to `MOCKAPI_CONTROL_TOKEN`."""
+
+    def __init__(self, url: str, *, control_token: str | None = None) -> None:
+        self.url = url.rstrip("/")
+        secret = control_token or os.environ.get("MOCKAPI_CONTROL_TOKEN")
+        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {secret}"} if secret else {})
+
+    def sandbox(
+        self,
+        *,
+        plan: str | None = None,
+        now: datetime | str | None = None,
+        speed: float | None = None,
+        seed: int | None = None,
+        latency: float | None = None,
+        from_: str | None = None,
+        **options: Any,
+    ) -> "Sandbox":
+        """Create a sandbox. As a context manager, it is deleted at the end."""
+        given = _given(plan=plan, now=now, speed=speed, seed=seed, latency=latency, **{"from": from_} | options)
+        return Sandbox(self, self.call("POST", "/sandboxes", given))
+
+    def existing(self, sandbox_id: str = "default") -> "Sandbox":
+        return Sandbox(self, self.call("GET", f"/sandboxes/{quote(sandbox_id)}"))
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        """Any control call. `path` is what follows `/_mock`."""
+        payload = None if body is None else json.dumps(body, default=datetime.isoformat).encode()
+        status, answer = self.exchange(method, f"/_mock{path}", payload)
+        if status >= 300:
+            is_problem = answer.startswith(b'{"title"')
+            raise ControlError(status, json.loads(answer)["detail"] if is_problem else f"{self.url} answered {status}.")
+        return json.loads(answer) if answer else None
+
+    def exchange(self, method: str, path: str, payload: bytes | None) -> tuple[int, bytes]:
+        """A connection for each call keeps the client safe to share between threads, and free of proxies."""
+        address = urlsplit(self.url)
+        connection = (HTTPSConnection if address.scheme == "https" else HTTPConnection)(address.netloc, timeout=TIMEOUT)
+        try:
+            connection.request(method, path, payload, self._headers)
+            response = connection.getresponse()
+            return response.status, response.read()
+        finally:
+            connection.close()
+
+
+class Clock:
+    def __init__(self, sandbox: "Sandbox") -> None:
+        self._sandbox = sandbox
+
+    def now(self) -> datetime:
+        return datetime.fromisoformat(self._sandbox.call("GET", "/clock")["now"])
+
+    def advance(self, seconds: float = 0, *, minutes: float = 0, hours: float = 0, days: float = 0) -> datetime:
+        return self.change(advance=timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds).total_seconds())
+
+    def set(self, now: datetime | str) -> datetime:
+        return self.change(now=now)
+
+    def run(self, speed: float = 1) -> datetime:
+        return self.change(speed=speed)
+
+    def freeze(self) -> datetime:
+        return self.change(speed=0)
+
+    def change(self, **members: Any) -> datetime:
+        return datetime.fromisoformat(self._sandbox.call("POST", "/clock", members)["now"])
+
+
+class Sandbox:
+    def __init__(self, server: Server, described: dict[str, Any]) -> None:
+        self.server = server
+        self.url = server.url
+        self.id: str = described["id"]
+        self.token: str = described["token"]
+        self.tokens: dict[str, str] = described["tokens"]
+        self.clock = Clock(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.delete()
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        """Any control call on this sandbox. `path` is what follows its own."""
+        return self.server.call(method, f"/sandboxes/{quote(self.id)}{path}", body)
+
+    def reset(self) -> None:
+        self.call("POST", "/reset")
+
+    def delete(self) -> None:
+        self.call("DELETE", "")
+
+    def set_plan(self, name: str) -> None:
+        self.update_account(plan=name)
+
+    def update_account(self, **members: Any) -> None:
+        """`plan`, `soft_overage`, `suspended` or `latency`."""
+        self.call("PATCH", "/account", members)
+
+    def mint_token(
+        self,
+        *,
+        scopes: list[str] | None = None,
+        cap: int | None = None,
+        expires_at: datetime | str | None = None,
+        **options: Any,
+    ) -> str:
+        return str(
+            self.call("POST", "/tokens", _given(scopes=scopes, cap=cap, expires_at=expires_at, **options))["token"]
+        )
+
+    def usage(self, limit: str | None = None, scope: str | None = None) -> list[dict[str, Any]]:
+        counters = self.call("GET", "/usage")["counters"]
+        return [it for it in counters if limit in (None, it["limit"]) and scope in (None, it["scope"])]
+
+    def set_usage(
+        self,
+        limit: str,
+        *,
+        remaining: int,
+        scope: str | None = None,
+        token: str | None = None,
+        resets_in: float | None = None,
+        **options: Any,
+    ) -> None:
+        given = _given(scope=scope, token=token, resets_in=resets_in, **options)
+        self.call("POST", "/usage", {"limit": limit, "remaining": remaining} | given)
+
+    def inject(self, error: str | None = None, **options: Any) -> None:
+        """`options` are the members of a fault. There `None` has a meaning, as in `retry_after=None`."""
+        self.call("POST", "/faults", _given(error=error) | options)
+
+    def release(self) -> None:
+        self.call("POST", "/faults/release")
+
+    def clear_faults(self) -> None:
+        self.call("DELETE", "/faults")
+
+    def requests(self, **filters: str | int) -> list[dict[str, Any]]:
+        return list(self.call("GET", f"/requests?{urlencode(filters)}")["requests"])
+
+    def timeline(self, last: int = 50) -> str:
+        return "\n".join(f"#{entry['id']} {entry['line']}" for entry in self.requests(last=last))
+
+    def report(self) -> list[Finding]:
+        return list(self.call("GET", "/report")["findings"])
+
+    def assert_well_behaved(self) -> None:
+        """Fails for the findings of severity `fail`. Warnings pass."""
+        __tracebackhide__ = True
+        failures = [it for it in self.report() if it["severity"] == "fail"]
+        lines = [f"{it['rule']}: {it['message']} (requests {', '.join(map(str, it['requests']))})" for it in failures]
+        if lines:
+            raise AssertionError("The client misbehaved.\n" + "\n".join(lines))
+
+
+def _given(**members: Any) -> dict[str, Any]:
+    return {name: value for name, value in members.items() if value is not None}
