@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+
+.PHONY: serve test test-external lint lock
+
+serve: .venv/installed
+	$(BIN)/mockapi serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+# Needs Node, Chromium, buildah, mmdebstrap and PUBLISHED_SPECS: see docs/development.md.
+test-external: .venv/installed-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m external $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) --no-compile --editable '.[dev]'
+	touch $@ .venv/installed
