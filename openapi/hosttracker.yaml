@@ -37,6 +37,7 @@ x-shared:
     - &closed {type: object, additionalProperties: false}
     - &closedOrNull {<<: [*objectOrNull, *closed]}
     - &pageSize {type: integer, minimum: 1, maximum: 500, default: 50}
+    - &since {type: string, pattern: '^(sync-)?[0-9]{1,12}$', description: An instant or a `syncCursor`.}
     - &webUrl {type: string, maxLength: 2048, pattern: '^https?://[A-Za-z0-9][!-~]*$'}
   vocabularies:
     - &monitorType
@@ -67,7 +68,7 @@ x-shared:
     - &from {name: from, in: query, schema: *instant}
     - &to {name: to, in: query, schema: *instant}
     - &search {name: q, in: query, schema: *text, description: Part of the name or the address in any letter case.}
-    - &updatedSince {name: updatedSince, in: query, schema: *text, description: An instant or a `syncCursor`.}
+    - &updatedSince {name: updatedSince, in: query, schema: *since}
     - &byId {<<: *commas, name: id, schema: *ids}
     - &pathId {name: id, in: path, required: true, schema: *id}
     - &pathMonitor {<<: *pathId, name: monitorId}
@@ -84,7 +85,7 @@ x-shared:
     - &readPages {tags: [status pages], security: [{bearer: ['statuspage:read']}]}
     - &writePages {tags: [status pages], security: [{bearer: ['statuspage:write']}]}
     - &readChecks {tags: [checks], security: [{bearer: ['check:read']}]}
-    - &jobs {tags: [jobs], security: [{bearer: []}]}
+    - &jobs {tags: [jobs], security: [{bearer: []}], x-dynamic-scopes: true}
     - &catalogue {tags: [catalogues], security: &anyone [{}, {bearer: []}]}
   headers:
     - &headers
@@ -265,7 +266,7 @@ paths:
                 openStat: *flagOrNull
                 pausedLast: *flagOrNull
                 q: *textOrNull
-                updatedSince: *textOrNull
+                updatedSince: {<<: [*textOrNull, *since]}
                 from: *instantOrNull
                 to: *instantOrNull
                 sort: {anyOf: [*monitorSort, {type: 'null'}]}
@@ -390,7 +391,7 @@ paths:
                 monitor: *idsOrNull
                 from: *instantOrNull
                 to: *instantOrNull
-                updatedSince: *textOrNull
+                updatedSince: {<<: [*textOrNull, *since]}
                 sort: {anyOf: [*windowSort, {type: 'null'}]}
                 expand: {<<: [*listOrNull, *windowBlocks]}
                 fields: {<<: [*listOrNull, *windowFields]}
@@ -512,7 +513,7 @@ paths:
                 type: {<<: [*listOrNull, *contactTypes]}
                 confirmed: *flagOrNull
                 q: *textOrNull
-                updatedSince: *textOrNull
+                updatedSince: {<<: [*textOrNull, *since]}
                 sort: {anyOf: [*contactSort, {type: 'null'}]}
                 expand: {<<: [*listOrNull, *contactBlocks]}
                 fields: {<<: [*listOrNull, *contactFields]}

@@ -1,0 +1,151 @@
+"""The account's own view of its plan: usage, limits and quota."""
+
+from uuid import NAMESPACE_URL, uuid5
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.limits.coverage import Subject
+from mockapi.limits.headers import FIGURES
+from mockapi.limits.meter import Reading, tightest
+from mockapi.profiles.hosttracker import plan
+from mockapi.profiles.hosttracker.listing import masked
+from mockapi.profiles.hosttracker.reference import DEFAULT_POOLS
+from mockapi.sandbox.records import Record, member
+from mockapi.sandbox.sandbox import Sandbox
+
+FAMILIES = {
+    "monitor": "monitors and their maintenance",
+    "contact": "contacts",
+    "webhook": "webhooks",
+    "statuspage": "status pages",
+    "check": "instant checks",
+    "account": "the account",
+}
+SCOPES = {
+    f"{family}:{leaf}": f"{verb} {subject}."
+    for family, subject in FAMILIES.items()
+    for leaf, verb in (("read", "Read"), ("write", "Change"))
+} | {"subs:read": "Read all subscriptions."}
+EMAIL = "owner@example.org"
+
+
+def get_account(call: Call) -> Record:
+    sandbox = call.sandbox
+    if sandbox.scratch.get("described") is not call.plan:
+        sandbox.scratch |= {"described": call.plan, "description": _describe(sandbox)}
+    over = {
+        "task": sandbox.records["monitor"].count(plan.activity, "suspended"),
+        "contact": plan.has_overlimited_contacts(sandbox),
+    }
+    overlimits = [area for area, is_over in over.items() if is_over]
+    unconfirmed = sandbox.records["contact"].count(member("confirmed"), False)
+    account = sandbox.scratch["description"] | {
+        "flags": {"enabled": True, "active": True, "overlimited": bool(overlimits), "apiEnabled": call.plan.api},
+        "usage": _usage(sandbox),
+        "overlimits": overlimits,
+        "badges": {"unconfirmedContacts": unconfirmed, "alerts24h": 0, "openIncidents": 0},
+    }
+    if "quota" in call.params.get("expand", ()):
+        account["quota"] = _quota(call)
+    return masked(call, account)
+
+
+def _describe(sandbox: Sandbox) -> Record:
+    """The part of the account that changes only with its plan."""
+    name, bulk_contacts = sandbox.plan.name, plan.feature(sandbox, "bulk_contacts")
+    bulk_monitors = {
+        "maxBulkItems": plan.max_bulk_monitors(sandbox),
+        "maxBulkSelection": plan.feature(sandbox, "bulk_monitor_selection"),
+    }
+    features = {"api": sandbox.plan.api, "reports": bool(plan.feature(sandbox, "reports")), **sandbox.plan.caps}
+    return {
+        "id": sandbox.scratch["account"],
+        "login": EMAIL,
+        "timezone": "UTC",
+        "language": "en",
+        "profile": {"firstName": "Sample", "lastName": "Account", "email": EMAIL},
+        "defaultAgentPools": DEFAULT_POOLS,
+        "package": {"id": str(uuid5(NAMESPACE_URL, name)), "name": name.title(), "features": features},
+        "limits": {
+            **bulk_monitors,
+            "maxLimit": 500,
+            "defaultLimit": 50,
+            "maxInlineContacts": 10,
+            "intervals": plan.feature(sandbox, "intervals"),
+            "alertDelays": plan.feature(sandbox, "alert_delays"),
+            "monitor": bulk_monitors | {"maxTotalRows": plan.max_rows(sandbox, "monitor")},
+            "contact": {
+                "maxBulkItems": bulk_contacts,
+                "maxBulkSelection": bulk_contacts,
+                "maxTotalRows": plan.max_rows(sandbox, "contact"),
+            },
+        },
+    }
+
+
+def _usage(sandbox: Sandbox) -> Record:
+    records, caps = sandbox.records, sandbox.plan.caps
+    return {
+        "monitor": {"used": plan.enabled_monitors(sandbox), "allowed": caps.get("monitors")},
+        "contact": {"used": len(records["contact"]), "allowed": caps.get("contacts")},
+        "report": {"used": len(records["report"]), "allowed": None if plan.feature(sandbox, "reports") else 0},
+        "maintenance": {"used": len(records["maintenance"]), "allowed": None},
+    }
+
+
+def _quota(call: Call) -> Record:
+    cap = call.token.grant.cap if call.token else None
+    windows = _windows(call, cap)
+    pools = {
+        "account": [it for it in windows if not it[0].startswith("check")],
+        "ic": [it for it in windows if it[0].startswith("check")],
+    }
+    return {
+        "apiEnabled": call.plan.api,
+        **_tightest(call, windows),
+        **({} if cap is None else {"tokenCap": cap}),
+        "pools": {
+            name: _tightest(call, pool) | {"quotas": [_row(call, *window) for window in pool]}
+            for name, pool in pools.items()
+        },
+        "scopes": [{"scope": scope, "description": description} for scope, description in SCOPES.items()],
+    }
+
+
+def _windows(call: Call, cap: int | None) -> list[tuple[str, Reading]]:
+    """Every window that bounds a scope or a family, opened or not, as it binds the calling token."""
+    windows = []
+    for limit, table in call.sandbox.meter.tables.items():
+        if limit.allow is not None and limit.by in (("scope",), ("family",)):
+            covered = [it for it in SCOPES if limit.covers.includes(Subject(scopes=(it,), authenticated=True))]
+            for name in covered if limit.by == ("scope",) else dict.fromkeys(it.partition(":")[0] for it in covered):
+                reading = table.peek((name,), call.now)
+                reading.allow = limit.allowance(cap)
+                windows.append((name, reading))
+    return windows
+
+
+def _figures(call: Call, reading: Reading | None) -> Record:
+    names = {"limit": "limit", "used": "used", "remaining": "remaining", "resetAt": "reset"}
+    return {name: FIGURES[figure](reading, call.now) if reading else None for name, figure in names.items()}
+
+
+def _tightest(call: Call, windows: list[tuple[str, Reading]]) -> Record:
+    return _figures(call, tightest((reading for _, reading in windows), call.now))
+
+
+def _row(call: Call, scope: str, reading: Reading) -> Record:
+    return {
+        "scope": scope,
+        "quota": reading.limit.name,
+        **_figures(call, reading),
+        "windowSec": FIGURES["window"](reading, call.now),
+        "successOnly": reading.limit.counts == "successes",
+    }
+
+
+HANDLERS: dict[str, Handler] = {
+    "getAccount": get_account,
+    "getAccountQuota": lambda call: masked(call, _quota(call)),
+    "getAccountUsage": lambda call: masked(call, _usage(call.sandbox)),
+}

@@ -1,0 +1,122 @@
+"""Bulk writes of monitors and contacts. Each item is a single write, made when its job runs."""
+
+from functools import partial
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
+from mockapi.profiles.hosttracker.jobs import Item
+from mockapi.profiles.hosttracker.problems import check_size, invalid, problem
+from mockapi.reply import Reply
+from mockapi.sandbox.records import Record
+
+LIST_NAMES = {"monitorIds": "id", "contactIds": "id", "types": "type", "tags": "tag", "states": "state"}
+"""A filter spells in the plural what a list's parameters spell in the singular."""
+MAX_SELECTION = {"monitor": "bulk_monitor_selection", "contact": "bulk_contacts"}
+DELETE = {"monitor": monitors.delete, "contact": contacts.delete}
+SAMPLE_SIZE = 10
+
+Outcome = tuple[str, Record]
+
+
+def create_monitors(call: Call) -> Reply:
+    body = call.body
+    check_size(body["items"], plan.max_bulk_monitors(call.sandbox), "/items")
+    shared = store.pick(body, ["onOverlimit"]) | body.get("defaults", {})
+    merged = (shared | it | {"settings": shared.get("settings", {}) | it.get("settings", {})} for it in body["items"])
+    items = [Item(it.get("url"), partial(_create_monitor, it, body.get("onDuplicate", "fail"))) for it in merged]
+    return jobs.accepted(jobs.submit(call, "monitor.bulkCreate", items))
+
+
+def _create_monitor(body: Record, on_duplicate: str, call: Call) -> Outcome:
+    if "type" not in body:
+        raise invalid("/type", "Neither the item nor `defaults` has a `type`.", "required")
+    if on_duplicate == "skip" and (same := monitors.duplicate_of(call, body)):
+        return "skipped", same
+    monitor, _ = monitors.create(call, body, allow_duplicate=on_duplicate == "createAnyway")
+    return "created" if monitor["enabled"] == body.get("enabled", True) else "createdDisabled", monitor
+
+
+def update_monitors(call: Call) -> Reply:
+    body = call.body
+    if body.get("ids"):
+        ids = list(dict.fromkeys(it.lower() for it in body["ids"]))
+    else:
+        ids = [it["id"] for it in _select(call, "monitor")]
+    check_size(ids, plan.feature(call.sandbox, MAX_SELECTION["monitor"]), "/ids" if "ids" in body else "/filter")
+    # There are no statistics to reset, so that job only finds its monitors.
+    patches = {"monitor.bulkUpdate": store.pick(body, ["onOverlimit"]) | body["patch"]} if "patch" in body else {}
+    patches |= {"monitor.resetStats": {}} if "operation" in body else {}
+    first, *others = (
+        jobs.submit(call, kind, [Item(it, partial(_update_monitor, it, patch)) for it in ids])
+        for kind, patch in patches.items()
+    )
+    return jobs.accepted(first | {"alsoJobId": others[0]["jobId"]} if others else first)
+
+
+def _update_monitor(monitor_id: str, patch: Record, call: Call) -> Outcome:
+    return "updated", monitors.update(call, store.find(call, "monitor", monitor_id), patch)
+
+
+def write_contacts(call: Call) -> Reply:
+    body = call.body
+    on_overlimit = body.get("onOverlimit", "disable")
+    items = [
+        *(Item(it.get("address"), partial(_create_contact, it, on_overlimit)) for it in body.get("create", ())),
+        *(Item(it["id"], partial(_update_contact, it)) for it in body.get("update", ())),
+        *(Item(it, partial(_delete, "contact", it)) for it in body.get("delete", ())),
+    ]
+    if not items:
+        raise invalid("/create", "Send at least one item in `create`, `update` or `delete`.", "empty")
+    check_size(items, plan.feature(call.sandbox, "bulk_contacts"), "/create")
+    return jobs.accepted(jobs.submit(call, "contact.bulkWrite", items))
+
+
+def _create_contact(body: Record, on_overlimit: str, call: Call) -> Outcome:
+    contact, is_new = contacts.create(call, body, on_overlimit)
+    return "skipped" if not is_new else "createdDisabled" if contact["overlimited"] else "created", contact
+
+
+def _update_contact(body: Record, call: Call) -> Outcome:
+    return "updated", contacts.update(call, store.find(call, "contact", body["id"]), body)
+
+
+def _select(call: Call, resource: str) -> list[Record]:
+    params = {LIST_NAMES.get(name, name): value for name, value in call.body.get("filter", {}).items()}
+    if all(value in (None, "", []) for value in params.values()):
+        detail = f"This would select every {resource} of the account. Narrow the filter."
+        raise problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
+    keep = monitor_reads.matcher(call, params) if resource == "monitor" else listing.matcher(contacts.FILTERS, params)
+    return [it for _, it in listing.walker(call.sandbox.records[resource], keep=keep, ids=params.get("id"))(None)]
+
+
+def preview_delete(resource: str, call: Call) -> Record:
+    selected, most = _select(call, resource), plan.feature(call.sandbox, MAX_SELECTION[resource])
+    names = ("id", "type", "name", "url", "address")
+    sample = [{name: it[name] for name in names if it.get(name) is not None} for it in selected[:SAMPLE_SIZE]]
+    return {"matched": len(selected), "truncated": len(selected) > most, "max": most, "sample": sample}
+
+
+def delete_many(resource: str, call: Call) -> Reply:
+    selected, expected = _select(call, resource), call.body["expectedCount"]
+    check_size(selected, plan.feature(call.sandbox, MAX_SELECTION[resource]), "/filter")
+    if len(selected) != expected:
+        detail = f"The filter selects {len(selected)}, and `expectedCount` is {expected}."
+        raise problem("selection_mismatch", detail, "/expectedCount", expected=expected, actual=len(selected))
+    items = [Item(it["id"], partial(_delete, resource, it["id"])) for it in selected]
+    return jobs.accepted(jobs.submit(call, f"{resource}.bulkDelete", items))
+
+
+def _delete(resource: str, record_id: str, call: Call) -> Outcome:
+    return "deleted", DELETE[resource](call, store.find(call, resource, record_id))
+
+
+HANDLERS: dict[str, Handler] = {
+    "bulkCreateMonitor": create_monitors,
+    "bulkUpdateMonitor": update_monitors,
+    "bulkDeleteMonitor": partial(delete_many, "monitor"),
+    "bulkDeleteValidateMonitor": partial(preview_delete, "monitor"),
+    "bulkWriteContact": write_contacts,
+    "bulkDeleteContact": partial(delete_many, "contact"),
+    "bulkDeleteValidateContact": partial(preview_delete, "contact"),
+}

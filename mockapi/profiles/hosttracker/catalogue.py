@@ -1,0 +1,141 @@
+"""The reference lists, which need no token."""
+
+from collections import Counter
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.profiles.hosttracker import reference
+from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE
+from mockapi.profiles.hosttracker.listing import envelope, matcher, one_of, overlaps, same_text, walk_rows
+from mockapi.profiles.hosttracker.plan import CONTACT_TYPES, feature
+from mockapi.profiles.hosttracker.problems import MESSENGERS
+from mockapi.profiles.hosttracker.reference import AGENTS, HIDDEN_POOLS, MONITOR_TYPES, POOLS, WORLD
+from mockapi.sandbox.records import Record
+
+AGENT_FILTERS = {
+    "country": same_text("country"),
+    "pool": overlaps("pools"),
+    "capability": overlaps("capabilities"),
+    "family": one_of("family"),
+}
+CHECK_OPTIONS = {
+    "waterfall": {"deviceEmulation": reference.DEVICES},
+    "dns": {"dnsQuery": ("A", "AAAA", "CNAME", "MX", "TXT")},
+}
+
+
+def _serve(call: Call, rows: list[Record]) -> Record:
+    return envelope(call, walk_rows(rows, matcher(AGENT_FILTERS, call.params)))
+
+
+def list_monitor_types(call: Call) -> Record:
+    rows = []
+    for name, kind in MONITOR_TYPES.items():
+        row: Record = {
+            "type": name,
+            "label": kind.label,
+            "creatable": True,
+            "minInterval": kind.floor,
+            "fixedInterval": kind.floor if kind.fixed else None,
+            "requiresPool": not kind.fixed,
+            "attachable": kind.fixed,
+            "presets": ["bl:ru"] if name == "http" else [],
+        }
+        if call.token:
+            sold = [kind.floor] if kind.fixed else [it for it in feature(call.sandbox, "intervals") if it >= kind.floor]
+            row["accountLimits"] = {"minInterval": min(sold, default=kind.floor), "available": bool(sold)}
+        rows.append(row)
+    return _serve(call, rows)
+
+
+def list_contact_types(call: Call) -> Record:
+    rows = [
+        {
+            "type": name,
+            "label": name.capitalize(),
+            "creatable": name in CONTACT_TYPES,
+            "requiresRegistration": name in MESSENGERS,
+            "confirmable": name in CONFIRMED_BY_CODE,
+            "supportsReports": name == "email",
+            "gateways": [],
+            "alertDelays": feature(call.sandbox, "alert_delays"),
+        }
+        for name in (*CONTACT_TYPES, *MESSENGERS)
+    ]
+    return _serve(call, rows)
+
+
+def list_alert_types(call: Call) -> Record:
+    return _serve(call, [{"type": name, "label": name.capitalize()} for name in reference.ALERT_TYPES])
+
+
+def list_report_types(call: Call) -> Record:
+    row = {"type": "uptime", "label": "Uptime", "formats": ["pdf", "csv"], "sections": ["stats", "incidents"]}
+    return _serve(call, [row | {"frequencies": reference.FREQUENCIES}])
+
+
+def list_check_types(call: Call) -> Record:
+    rows = [
+        {
+            "type": name,
+            "label": name.capitalize(),
+            "description": f"Takes {form}.",
+            "experimental": False,
+            "agentRouted": True,
+            "retryAfter": 1,
+            "estimatedDurationSec": feature(call.sandbox, "work_seconds"),
+            **({"options": CHECK_OPTIONS[name]} if name in CHECK_OPTIONS else {}),
+        }
+        for name, form in reference.CHECK_TYPES.items()
+    ]
+    return _serve(call, rows)
+
+
+def list_devices(call: Call) -> Record:
+    return _serve(call, [{"device": name, "priority": place} for place, name in enumerate(reference.DEVICES)])
+
+
+def list_pools(call: Call) -> Record:
+    rows = []
+    for priority, (pool, name) in enumerate((POOLS | HIDDEN_POOLS if call.token else POOLS).items()):
+        agents = [it for it in AGENTS if pool in it["pools"]]
+        rows.append(
+            {
+                "id": pool,
+                "name": name,
+                "hidden": pool in HIDDEN_POOLS,
+                "priority": priority,
+                "agents": {"net": len(agents), "waterfall": sum("browser" in it["capabilities"] for it in agents)},
+                "agentIds": [it["id"] for it in agents],
+                "children": [it for it in POOLS if pool == WORLD != it],
+                "parents": [WORLD] if pool in POOLS and pool != WORLD else [],
+            }
+        )
+    floors = {name: kind.floor for name, kind in MONITOR_TYPES.items()}
+    summary: Record = {"minAgents": {"default": 1}, "minIntervals": floors | {"default": min(floors.values())}}
+    if call.token:
+        summary |= {"defaults": reference.DEFAULT_POOLS, "presets": []}
+    return _serve(call, rows) | {"summary": summary}
+
+
+def list_addresses(call: Call) -> Record:
+    rows = [
+        {"ip": ip, "family": family, "country": agent["country"], "addedAt": agent["upFrom"]}
+        for number, agent in enumerate(AGENTS, start=1)
+        for family, ip in (("ipv4", agent["ip"]), ("ipv6", f"2001:db8::{number}"))
+        if family == "ipv4" or agent["ipv6"]
+    ]
+    return _serve(call, rows) | {"summary": Counter(row["family"] for row in rows)}
+
+
+HANDLERS: dict[str, Handler] = {
+    "listMonitorType": list_monitor_types,
+    "listContactType": list_contact_types,
+    "listAlertType": list_alert_types,
+    "listReportType": list_report_types,
+    "listInstantCheckType": list_check_types,
+    "listInstantCheckDevice": list_devices,
+    "listAgent": lambda call: _serve(call, AGENTS),
+    "listAgentPool": list_pools,
+    "listAgentIp": list_addresses,
+}

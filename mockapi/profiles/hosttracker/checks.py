@@ -1,0 +1,90 @@
+"""Instant checks. Nothing is fetched: every location reports that the target is up."""
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.limits.windows import SECOND
+from mockapi.profiles.hosttracker import listing, pace, reference, store
+from mockapi.profiles.hosttracker.plan import feature
+from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
+from mockapi.reply import Reply
+from mockapi.sandbox.records import Record
+
+DB_ID = 1
+OPTIONS = {"deviceEmulation": "waterfall", "dnsQuery": "dns"}
+"""The one type that takes each."""
+PLACE_MEMBERS = {"countries": "country", "states": "region", "cities": "city", "agents": "id", "ips": "ip"}
+FILTERS = {"type": listing.one_of("type"), **listing.between("created")}
+
+
+def _is_in(agent: Record, clauses: list[Record]) -> bool:
+    return any(
+        all(listing.same_text(PLACE_MEMBERS[name])(values)(agent) for name, values in clause.items())
+        for clause in clauses
+    )
+
+
+def _agents(body: Record) -> list[Record]:
+    agents = [
+        agent
+        for agent in reference.agents_in(body.get("pools") or [reference.WORLD], "/pools")
+        if _is_in(agent, body.get("locations") or [{}]) and not _is_in(agent, body.get("excludeLocations", []))
+    ]
+    if not agents:
+        raise invalid("/locations", "No monitoring location is left. GET /agent lists them.", "empty")
+    return agents
+
+
+def create_check(call: Call) -> Reply:
+    body = {"type": "http"} | reference.canonical_type(call.body)
+    reference.check_address(body["url"], reference.CHECK_TYPES[body["type"]], "/url")
+    for name, kind in OPTIONS.items():
+        if name in body and body["type"] != kind:
+            raise problem("invalid_settings", f"Only a {kind} check takes `{name}`.", f"/{name}", reason="not_allowed")
+    if body.get("deviceEmulation", reference.DEVICES[0]) not in reference.DEVICES:
+        raise problem("unknown_enum_value", "There is no such device.", "/deviceEmulation", allowed=reference.DEVICES)
+    own = {"id": store.new_id(call.sandbox), "dbId": DB_ID, "created": store.seconds(call)}
+    options = store.pick(body, (*OPTIONS, "strictTls"))
+    work = store.pick(body, ("type", "url")) | {"agents": _agents(body), "options": options} | pace.begin(call)
+    store.save(call, "check", own | work)
+    url = f"/check/{DB_ID}/{own['id']}"
+    timing = {"retryAfter": pace.RETRY_AFTER, "estimatedDurationSec": feature(call.sandbox, "work_seconds")}
+    return Reply.json(own | timing | {"resultUrl": url}, 202, {"Location": url, **pace.WAIT})
+
+
+def _row(call: Call, check: Record) -> Record:
+    done = call.now >= check["due"]
+    row = store.pick(check, ("id", "dbId", "type", "url", "created"))
+    return row | {"state": "done" if done else "running", "doneAt": check["due"] // SECOND if done else None}
+
+
+def get_check(call: Call) -> Reply:
+    check = store.find(call, "check", call.params["id"])
+    if call.params["dbId"] != DB_ID:
+        raise not_found("check", check["id"])
+    row = _row(call, store.save(call, "check", pace.polled(call, check)))
+    running = row["state"] == "running"
+    events = [
+        {
+            "agentId": agent["id"],
+            "location": agent["name"],
+            "ip": agent["ip"],
+            "doneAt": row["doneAt"] if place else check["created"],
+            "error": None,
+            "metrics": {"responseTime": 80 + 20 * place, **check["options"]},
+        }
+        for place, agent in enumerate(check["agents"][:1] if running else check["agents"])
+    ]
+    row |= {"events": events} | ({"retryAfter": pace.RETRY_AFTER} if running else {})
+    return Reply.json(listing.masked(call, row), headers=dict(pace.WAIT) if running else None)
+
+
+def list_checks(call: Call) -> Record:
+    walk = listing.walker(call.sandbox.records["check"], descending=True, keep=listing.matcher(FILTERS, call.params))
+    return listing.envelope(call, walk, lambda check: _row(call, check) | {"up": call.now >= check["due"]})
+
+
+HANDLERS: dict[str, Handler] = {
+    "createInstantCheck": create_check,
+    "getInstantCheck": get_check,
+    "listInstantCheck": list_checks,
+}

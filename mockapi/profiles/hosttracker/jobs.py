@@ -1,0 +1,173 @@
+"""Jobs. Their work waits in `queue` until it is due, so a client that does not wait for a job does not see it done."""
+
+from collections import Counter
+from collections.abc import Callable
+from copy import copy
+from itertools import takewhile
+from typing import NamedTuple
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.errors import ApiError
+from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace, store
+from mockapi.profiles.hosttracker.problems import invalid, problem, require_key
+from mockapi.reply import Reply
+from mockapi.sandbox.records import Record, member
+
+KEPT_SECONDS = 7 * 86_400
+VIEWS: dict[str, Callable[[Call, Record], Record]] = {"monitor": monitor_reads.view, "contact": contacts.view}
+SUMMARY = ("created", "updated", "skipped", "failed", "deleted")
+SHOWN = (
+    *("id", "kind", "scope", "state", "progress", "summary", "cancelRequested"),
+    *("created", "startedAt", "finishedAt", "expiresAt", "resumedCount"),
+)
+FILTERS = {"kind": listing.one_of("kind"), "state": listing.one_of("state")}
+
+
+class Item(NamedTuple):
+    ref: str | None
+    run: Callable[[Call], tuple[str, Record]]
+    """Gives the item's status, and its record or the receipt for it."""
+
+
+def submit(call: Call, kind: str, items: list[Item]) -> Record:
+    """`kind` starts with the resource, as in `monitor.bulkCreate`."""
+    body, now = call.body, store.seconds(call)
+    require_key(call)
+    if body.get("callback"):
+        raise invalid(
+            "/callback/webhookId", "This account has no webhooks: the mock does not simulate them.", "not_found"
+        )
+    on_error = body.get("onError", "continue" if body.get("continueOnError", True) else "stop")
+    if body.get("continueOnError") is (on_error == "stop"):
+        raise invalid("/continueOnError", "`continueOnError` and `onError` disagree.")
+    job = {
+        "id": store.new_id(call.sandbox),
+        "kind": kind,
+        "scope": f"{kind.partition('.')[0]}:write",
+        "state": "queued",
+        "cancelRequested": False,
+        "created": now,
+        "startedAt": None,
+        "finishedAt": None,
+        "expiresAt": now + KEPT_SECONDS,
+        "resumedCount": 0,
+    }
+    _save(call, job, [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)])
+    stops = {"stopsOnError": on_error == "stop", "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
+    store.save(call, "queue", {"id": job["id"], "items": items, **stops, **pace.begin(call)})
+    return {"jobId": job["id"], "accepted": len(items)}
+
+
+def accepted(receipt: Record) -> Reply:
+    return Reply.json(receipt, 202, {"Location": f"/job/{receipt['jobId']}", **pace.WAIT})
+
+
+def _save(call: Call, job: Record, results: list[Record]) -> Record:
+    tally = Counter(it["status"].removesuffix("Disabled") for it in results)
+    summary = {status: tally[status] for status in SUMMARY}
+    progress = {"done": sum(summary.values()), "total": len(results)}
+    return store.save(call, "job", job | {"results": results, "summary": summary, "progress": progress})
+
+
+def run_due(call: Call) -> None:
+    """Each job runs at its own instant, and stays done even if the call that noticed it fails."""
+    if queue := call.sandbox.records["queue"]:
+        for _, work in list(takewhile(lambda row: row[1]["due"] <= call.now, queue.walk(member("due")))):
+            then = copy(call)
+            then.now = work["due"]
+            _run(then, work)
+        call.sandbox.records.commit()
+
+
+def _run(call: Call, work: Record) -> None:
+    job, now, stopped = store.find(call, "job", work["id"]), store.seconds(call), False
+    call.sandbox.records["queue"].remove(work["id"])
+    results = []
+    for pending, item in zip(job["results"], work["items"], strict=True):
+        result = pending | ({"status": "cancelled"} if stopped else _attempt(call, item) | {"processedAt": now})
+        if "error" in result:
+            stopped = work["stopsOnError"] or (
+                work["stopsOnOverlimit"] and result["error"].get("code") == "package_limit"
+            )
+        results.append(result)
+    fine = [it["status"] not in ("failed", "cancelled") for it in results]
+    state = "succeeded" if all(fine) else "partial" if any(fine) else "failed"
+    _save(call, job | {"state": state, "startedAt": job["created"], "finishedAt": now}, results)
+
+
+def _attempt(call: Call, item: Item) -> Record:
+    mark = call.sandbox.records.mark()
+    try:
+        status, record = item.run(call)
+    except ApiError as error:
+        call.sandbox.records.roll_back(mark)
+        document = call.error_body(error)
+        document.pop("instance", None)  # the path of whichever call noticed that the job was due
+        return {"status": "failed", "error": document}
+    return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
+
+
+def charged_scope(call: Call) -> str:
+    """A poll is a read of the job's family. The list of jobs, and a job that is not there, are the account's."""
+    job = call.sandbox.records["job"].get(call.path_params.get("id", "").lower())
+    if job is None:
+        return "account:read"
+    return str(job["scope"].replace("write", "read") if call.operation.id == "getJob" else job["scope"])
+
+
+def _forget_expired(call: Call) -> None:
+    jobs = call.sandbox.records["job"]
+    for job in list(takewhile(lambda job: job["expiresAt"] <= store.seconds(call), jobs)):
+        jobs.remove(job["id"])
+
+
+def _named(call: Call) -> Record:
+    _forget_expired(call)
+    job = store.find(call, "job", call.params["id"])
+    call.require(job["scope"])
+    return job
+
+
+def _view(call: Call, job: Record) -> Record:
+    """An item's `result` is its record as that stands now."""
+    resource = job["kind"].partition(".")[0]
+    items, onward = listing.page_of(call, listing.walk_rows(job["results"]))
+    records = (call.sandbox.records[resource].get(it.get("entityId", "")) for it in items)
+    results = [
+        it | {"result": VIEWS[resource](call, now)} if now else it for it, now in zip(items, records, strict=True)
+    ]
+    return listing.masked(call, store.pick(job, SHOWN) | {"results": results} | onward)
+
+
+def get_job(call: Call) -> Reply:
+    job = _named(call)
+    if work := call.sandbox.records["queue"].get(job["id"]):
+        store.save(call, "job", job | {"state": "running", "startedAt": job["created"]})
+        store.save(call, "queue", pace.polled(call, work))
+        run_due(call)
+        job = _named(call)
+    return Reply.json(_view(call, job), headers=None if job["finishedAt"] is not None else dict(pace.WAIT))
+
+
+def cancel_job(call: Call) -> Record:
+    job = _named(call)
+    if job["finishedAt"] is not None:
+        raise problem("job_not_cancellable", f"The job has ended as {job['state']}.", state=job["state"])
+    call.sandbox.records["queue"].remove(job["id"])
+    ended = job | {"state": "cancelled", "cancelRequested": True, "finishedAt": store.seconds(call)}
+    return _view(call, _save(call, ended, [it | {"status": "cancelled"} for it in job["results"]]))
+
+
+def list_jobs(call: Call) -> Record:
+    _forget_expired(call)
+    matches = listing.matcher(FILTERS, call.params)
+
+    def keep(job: Record) -> bool:
+        return call.allows(job["scope"]) and (matches is None or matches(job))
+
+    walk = listing.walker(call.sandbox.records["job"], descending=True, keep=keep)
+    return listing.envelope(call, walk, lambda job: store.pick(job, SHOWN) | {"resultsUrl": f"/job/{job['id']}"})
+
+
+HANDLERS: dict[str, Handler] = {"listJob": list_jobs, "getJob": get_job, "cancelJob": cancel_job}

@@ -1,0 +1,97 @@
+"""Maintenance windows."""
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.profiles.hosttracker import listing, monitor_reads, schedule, store
+from mockapi.profiles.hosttracker.problems import problem
+from mockapi.profiles.hosttracker.subscriptions import monitor_ref
+from mockapi.reply import Reply
+from mockapi.sandbox.records import Record, SortKey, member
+
+DEFAULTS: Record = {"name": None, "timezone": "UTC", "enabled": True, "recurrence": None}
+MAX_SECONDS = 365 * schedule.DAY_SECONDS
+
+
+def _write(call: Call, before: Record) -> Record:
+    body = call.body
+    window = before | store.pick(body, (*DEFAULTS, "from", "durationSec")) | {"updated": store.seconds(call)}
+    if "to" in body:
+        window["durationSec"] = body["to"] - window["from"]
+        if not 0 < window["durationSec"] <= MAX_SECONDS:
+            span = {"from": window["from"], "to": body["to"], "maxSpan": MAX_SECONDS}
+            raise problem("invalid_range", "`to` must come after `from`, by a year at most.", "/to", **span)
+    if "timezone" in body:
+        schedule.zone(body["timezone"])
+    if body.keys() & {"monitors", "monitorIds", "suppress"}:
+        _cover(call, before["id"])
+    return schedule.view(call, store.save(call, "maintenance", window))
+
+
+def _cover(call: Call, window_id: str) -> None:
+    """Coverage is replaced. A monitor that stays keeps its own `suppress`, unless the request has one."""
+    body = call.body
+    before = {it["monitorId"]: it["suppress"] for it in store.remove_owned(call, "coverage", "windowId", window_id)}
+    entries = body.get("monitors") or [{"monitorId": it} for it in body.get("monitorIds", before)]
+    for entry in entries:
+        monitor_id = store.find(
+            call, "monitor", entry["monitorId"], "/monitors" if "monitors" in body else "/monitorIds"
+        )["id"]
+        suppress = entry.get("suppress") or body.get("suppress") or before.get(monitor_id) or {"alerts": True}
+        link = {"id": f"{window_id}_{monitor_id}", "windowId": window_id, "monitorId": monitor_id}
+        store.save(call, "coverage", link | {"suppress": {"alerts": False, "stats": False} | suppress})
+
+
+def _view(call: Call, window: Record) -> Record:
+    row = schedule.view(call, window)
+    if expand := [it.removeprefix("monitor.") for it in call.params.get("expand", ())]:
+        for entry in row["monitors"]:
+            monitor = store.find(call, "monitor", entry["monitorId"])
+            entry["monitor"] = monitor_ref(call, monitor["id"]) | monitor_reads.blocks(call, monitor, expand)
+    return row
+
+
+def _serve(call: Call, monitor_ids: list[str] | None, keep: listing.Test | None, sort: tuple[SortKey, bool]) -> Record:
+    ids = monitor_ids and [window["id"] for it in monitor_ids for window in schedule.covering(call, it.lower())]
+    walk = listing.walker(call.sandbox.records["maintenance"], *sort, keep, ids=ids)
+    return listing.envelope(call, walk, lambda window: _view(call, window))
+
+
+def list_windows(call: Call) -> Record:
+    filters: dict[str, listing.Filter] = {
+        "state": lambda states: lambda window: schedule.state(window, store.seconds(call)) in states,
+        "updatedSince": listing.updated_since,
+        **listing.between("from"),
+    }
+    keep, sort = listing.matcher(filters, call.params), listing.order(call, {"from": member("from")})
+    return _serve(call, call.params.get("monitor"), keep, sort) | listing.sync_cursor(call)
+
+
+def list_for_monitor(call: Call) -> Record:
+    return _serve(call, [store.find(call, "monitor", call.params["monitorId"])["id"]], None, (member("from"), True))
+
+
+def create_window(call: Call) -> Reply:
+    blank = {"id": store.new_id(call.sandbox), **DEFAULTS, "created": store.seconds(call)}
+    return store.created("/maintenance", _write(call, blank))
+
+
+def delete_window(call: Call) -> Record:
+    window = _named(call)
+    return store.remove(call, "maintenance", window, "name") | {
+        "wasActive": schedule.state(window, store.seconds(call)) == "active",
+        "cascaded": {"monitorSubscriptions": len(store.remove_owned(call, "coverage", "windowId", window["id"]))},
+    }
+
+
+def _named(call: Call) -> Record:
+    return store.find(call, "maintenance", call.params["id"])
+
+
+HANDLERS: dict[str, Handler] = {
+    "listMaintenance": list_windows,
+    "listMonitorMaintenance": list_for_monitor,
+    "createMaintenance": create_window,
+    "getMaintenance": lambda call: listing.masked(call, _view(call, _named(call))),
+    "updateMaintenance": lambda call: _write(call, _named(call)),
+    "deleteMaintenance": delete_window,
+}

@@ -1,0 +1,162 @@
+"""Reading monitors. The mock runs no checks, so a monitor that runs is up, and has no results."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from mockapi.behaviour import Handler
+from mockapi.call import Call
+from mockapi.profiles.hosttracker import listing, schedule, store
+from mockapi.profiles.hosttracker.problems import check_range, invalid, problem
+from mockapi.profiles.hosttracker.subscriptions import contact_ref
+from mockapi.sandbox.records import Record, SortKey, created, member
+
+LEAN = (
+    *("id", "type", "name", "url", "since", "enabled", "tags", "created", "updated"),
+    *("openStat", "fullLog", "interval", "cronSchedule"),
+)
+CONFIGURATION = ("interval", "slaTarget", "locations", "recheck", "settings", "attached")
+STATES = ("down", "maintenance", "paused", "up")
+NO_ATTACHED_RESULTS = {"dnsbl": {}, "sslExp": {"revoked": False}, "domainExp": {"sharedDomain": False}, "webRisk": {}}
+MAX_SPAN_SECONDS = 366 * schedule.DAY_SECONDS
+SORT_KEYS: dict[str, SortKey] = {
+    "interval": member("interval"),
+    "lastChange": member("since"),
+    "tags": lambda monitor: ",".join(sorted(monitor["tags"])),
+    "state": created,
+}
+FILTERS: dict[str, listing.Filter] = {
+    "id": listing.same_text("id"),
+    "type": listing.one_of("type"),
+    "tag": listing.overlaps("tags"),
+    "preset": lambda presets: lambda monitor: monitor["settings"].get("preset") in presets,
+    "enabled": listing.equal("enabled"),
+    "openStat": listing.equal("openStat"),
+    "q": listing.contains("name", "url"),
+    "url": listing.same_text("url"),
+    "updatedSince": listing.updated_since,
+}
+
+
+def state(call: Call, monitor: Record) -> str:
+    if not monitor["enabled"] or monitor["overlimited"]:
+        return "paused"
+    windows = schedule.covering(call, monitor["id"]) if call.sandbox.records["coverage"] else ()
+    return (
+        "maintenance"
+        if windows and any(schedule.state(it, store.seconds(call)) == "active" for it in windows)
+        else "up"
+    )
+
+
+def view(call: Call, monitor: Record, expand: Collection[str] = ("settings",)) -> Record:
+    row = {name: monitor[name] for name in LEAN}
+    row["state"] = state(call, monitor)
+    return row | blocks(call, monitor, expand) if expand else row
+
+
+def blocks(call: Call, monitor: Record, expand: Collection[str]) -> Record:
+    row = store.pick(monitor, CONFIGURATION) if "settings" in expand else {}
+    for block in expand:
+        match block.partition(".")[0]:
+            case "lastIncident" | "lastResult" | "uptime" as name:
+                row[name] = None
+            case "attached":
+                row |= {"attached": monitor["attached"], "attachedResults": NO_ATTACHED_RESULTS}
+            case "subscription":
+                row["subscription"] = [
+                    {"alertType": event, "contact": contact_ref(call, pair["contactId"]), "created": pair["created"]}
+                    for pair in store.owned(call, "alert", "monitorId", monitor["id"])
+                    for event in pair["events"]
+                ]
+            case "maintenance":
+                row["maintenance"] = [schedule.view(call, it) for it in schedule.covering(call, monitor["id"])]
+            case "spans":
+                row |= _spans(call, monitor)
+    return row
+
+
+def _spans(call: Call, monitor: Record) -> Record:
+    end = call.params.get("to", store.seconds(call))
+    start = call.params.get("from", end - schedule.DAY_SECONDS)
+    if end - start > MAX_SPAN_SECONDS:
+        raise problem("invalid_range", "Spans are served for a year at most.", "/from", maxSpan=MAX_SPAN_SECONDS)
+    pause = {"from": max(start, monitor["since"]), "to": min(end, store.seconds(call))}
+    return {
+        "spans": [],
+        "disabledSpans": [pause] if state(call, monitor) == "paused" and pause["from"] < pause["to"] else [],
+        "maintenanceSpans": [
+            {"from": opens, "to": closes, "maintenanceId": window["id"]}
+            for window in schedule.covering(call, monitor["id"])
+            for opens, closes in schedule.occurrences(window, start, end)
+        ],
+    }
+
+
+def matcher(call: Call, params: Mapping[str, Any], prefix: str = "") -> listing.Test | None:
+    filters = FILTERS | {"state": lambda states: lambda monitor: state(call, monitor) in states}
+    if params.get("like"):
+        if "url" not in params:
+            raise invalid(f"/{prefix}like", f"`{prefix}like` changes how `{prefix}url` matches, and needs it.")
+        filters["url"] = lambda parts: lambda monitor: any(it.lower() in monitor["url"].lower() for it in parts)
+    return listing.matcher(filters, params)
+
+
+def list_monitors(call: Call) -> Record:
+    params, monitors = call.params, call.sandbox.records["monitor"]
+    keep, ids, expand = matcher(call, params), params.get("id"), params.get("expand", ())
+    if keep and (included := {it.lower() for it in params.get("includeId", ())}):
+        keep, ids = _either(keep, included), None if ids is None else [*ids, *included]
+    key, descending = listing.order(call, SORT_KEYS)
+    walk = listing.walker(monitors, key, descending, keep, ids=ids)
+    by_state = params["sort"].startswith("state")
+    ordered = _grouped(call, walk, by_state, descending) if by_state or params.get("pausedLast") else walk
+    page = listing.envelope(call, ordered, lambda monitor: view(call, monitor, expand))
+    if "summary" in expand:
+        page["summary"] = _summary(call, list(monitors))
+    return page | listing.sync_cursor(call) | listing.count(call, monitors, walk, keep)
+
+
+def _either(keep: listing.Test, included: set[str]) -> listing.Test:
+    return lambda monitor: monitor["id"] in included or keep(monitor)
+
+
+def _grouped(call: Call, walk: listing.Walk, by_state: bool, descending: bool) -> listing.Walk:
+    """A state depends on the clock, so no index holds it: the list is walked once for each group of states."""
+    states = sorted(STATES, reverse=descending)
+    groups = [[it] for it in states] if by_state else [[it for it in states if it != "paused"], ["paused"]]
+    if call.params.get("pausedLast"):
+        groups.sort(key=lambda group: group == ["paused"])
+
+    def in_groups(after: Any) -> Iterator[tuple[Any, Record]]:
+        first, position = after or (0, None)
+        for number in range(first, len(groups)):
+            rows = walk(position if number == first else None)
+            yield from (((number, place), it) for place, it in rows if state(call, it) in groups[number])
+
+    return in_groups
+
+
+def _summary(call: Call, monitors: list[Record]) -> Record:
+    def tally(keys: Iterable[str]) -> list[Record]:
+        return [{"key": key, "count": count} for key, count in Counter(keys).most_common()]
+
+    by_tag = tally(tag for it in monitors for tag in it["tags"])
+    hosts = (it["url"].split("://")[-1].split("/")[0].rpartition("@")[2].lower() for it in monitors)
+    return {
+        "counts": dict.fromkeys(STATES, 0) | Counter(state(call, it) for it in monitors),
+        "downtimeSec": 0,
+        "byType": tally(it["type"] for it in monitors),
+        "byTag": by_tag,
+        "tags": sorted(it["key"] for it in by_tag),
+        "topDomains": tally(hosts)[:10],
+    }
+
+
+def get_monitor(call: Call) -> Record:
+    monitor = store.find(call, "monitor", call.params["id"])
+    check_range(call.params.get("from"), call.params.get("to"))
+    return listing.masked(call, view(call, monitor, call.params.get("expand", ("settings",))))
+
+
+HANDLERS: dict[str, Handler] = {"listMonitor": list_monitors, "getMonitor": get_monitor}

@@ -1,0 +1,107 @@
+"""What is the same for every account: the types on offer, and an invented fleet of monitoring locations."""
+
+import re
+from typing import NamedTuple
+
+from mockapi.profiles.hosttracker.problems import problem
+from mockapi.sandbox.records import Record
+
+_HOST = r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9a-f:]+\])"
+ADDRESSES = {
+    "an http(s) URL": rf"https?://(?:[^\s/@]+@)?{_HOST}(?::\d+)?(?:[/?#]\S*)?",
+    "a host name or an IP address": rf"{_HOST}|[0-9a-f]*(?::[0-9a-f]*){{2,7}}",
+    "host:port": rf"{_HOST}:\d{{1,5}}",
+    "a host name or a URL": rf"(?:https?://)?{_HOST}(?::\d+)?(?:/\S*)?",
+    "an email address": r"[^\s@]+@[\w-]+(?:\.[\w-]+)+",
+    "a phone number": r"\+?\d[\d ()-]{5,20}",
+}
+URL, HOST, HOST_AND_PORT, SITE, EMAIL, PHONE = ADDRESSES
+
+
+class MonitorType(NamedTuple):
+    label: str
+    address: str | None
+    """None where the settings name the target."""
+    floor: int = 60
+    fixed: bool = False
+    """It runs at its floor, whatever the plan and the request say, and from no pool."""
+
+
+MONITOR_TYPES = {
+    "http": MonitorType("Website", URL),
+    "api": MonitorType("API response", URL),
+    "ping": MonitorType("Ping", HOST),
+    "port": MonitorType("TCP port", HOST_AND_PORT),
+    "waterfall": MonitorType("Page speed", URL, 600),
+    "tran": MonitorType("Browser transaction", URL, 600),
+    "cntCheck": MonitorType("Page content", URL, 600),
+    "counter": MonitorType("Server load", None),
+    "database": MonitorType("Database", None),
+    "snmp": MonitorType("SNMP", None),
+    "sslExp": MonitorType("Certificate expiry", SITE, 21600, fixed=True),
+    "domainExp": MonitorType("Domain expiry", SITE, 21600, fixed=True),
+    "dnsbl": MonitorType("DNS blocklists", SITE, 21600, fixed=True),
+    "webRisk": MonitorType("Web Risk", SITE, 43200, fixed=True),
+}
+CHECK_TYPES = {
+    **dict.fromkeys(("http", "waterfall", "crawl"), URL),
+    **dict.fromkeys(("ping", "trace", "dns"), HOST),
+    **dict.fromkeys(("dnsbl", "whois", "webRisk"), SITE),
+    "port": HOST_AND_PORT,
+}
+ALERT_TYPES = ("up", "down", "repeatedlyDown")
+FREQUENCIES = ("daily", "weekly", "monthly", "quarterly", "yearly")
+DEVICES = ("Desktop", "Tablet", "Phone")
+
+WORLD = "allworld"
+POOLS = {WORLD: "Everywhere", "westeurope": "Western Europe", "northamerica": "North America", "asia": "Asia"}
+HIDDEN_POOLS = {"internal": "Private network"}
+DEFAULT_POOLS = {"net": [WORLD], "waterfall": [WORLD], "internal": ["internal"]}
+IN_SERVICE_SINCE = 1_600_000_000
+_PLACES = (
+    ("Frankfurt", "Hesse", "DE", "westeurope", ["icmp", "browser"]),
+    ("New York", "New York", "US", "northamerica", ["icmp", "browser"]),
+    ("Tokyo", "Tokyo", "JP", "asia", ["icmp", "browser"]),
+    ("London", "England", "GB", "westeurope", ["icmp"]),
+    ("Dallas", "Texas", "US", "northamerica", ["icmp"]),
+    ("Singapore", "Singapore", "SG", "asia", ["icmp", "internal"]),
+)
+AGENTS: list[Record] = [
+    {
+        "id": f"a9e00000-0000-4000-8000-{number:012}",
+        "name": f"{city}, {country}",
+        "city": city,
+        "region": region,
+        "country": country,
+        "ip": f"192.0.2.{number}",
+        "ipv6": "browser" in capabilities,
+        "visible": True,
+        "upFrom": IN_SERVICE_SINCE,
+        "capabilities": capabilities,
+        "pools": [WORLD, pool, *(it for it in HIDDEN_POOLS if it in capabilities)],
+    }
+    for number, (city, region, country, pool, capabilities) in enumerate(_PLACES, start=1)
+]
+
+
+def canonical_type(body: Record) -> Record:
+    return body | {"type": "waterfall"} if body.get("type") == "pageSpeed" else body
+
+
+def is_address(value: str, form: str) -> bool:
+    return re.fullmatch(ADDRESSES[form], value, re.IGNORECASE) is not None
+
+
+def check_address(value: str, form: str, pointer: str) -> None:
+    if not is_address(value, form):
+        code = "validation_failed" if form in (EMAIL, PHONE) else "invalid_url"
+        raise problem(code, f"This type takes {form}.", pointer, value=value, reason="malformed")
+
+
+def agents_in(pools: list[str], pointer: str) -> list[Record]:
+    valid = [*POOLS, *HIDDEN_POOLS]
+    for place, pool in enumerate(pools):
+        if pool not in valid:
+            entry = {"pool": pool[:200], "valid": valid, "validCount": len(valid), "validTruncated": False}
+            raise problem("unknown_pool", f"The pools are: {', '.join(valid)}.", f"{pointer}/{place}", **entry)
+    return [agent for agent in AGENTS if any(pool in pools for pool in agent["pools"])]
