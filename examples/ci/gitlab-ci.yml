@@ -1,0 +1,11 @@
+contract-tests:
+  image: python:3.11
+  services:
+    - name: OWNER/mockapi:0.1
+      alias: mockapi
+      variables:
+        MOCKAPI_TARGET: hosttracker
+  variables:
+    MOCKAPI_URL: http://mockapi:8000
+  script:
+    - make test

@@ -1,0 +1,37 @@
+// The sandbox's clock.
+
+import { $, el, show } from "./dom.js";
+import { day, duration, figure, time } from "./format.js";
+import { resets } from "./gauges.js";
+import { control, state } from "./state.js";
+
+async function move(change) {
+  const { now } = await control("POST", "/clock", change);
+  return `The clock is at ${day(now)} ${time(now)}.`;
+}
+
+export const actions = {
+  advance: (seconds) => move({ advance: Number(seconds) }),
+  advanceBy: ({ amount, unit }) => move({ advance: amount * unit }),
+
+  async toggle() {
+    await control("POST", "/clock", { speed: state.sandbox.speed ? 0 : 1 });
+  },
+
+  async nextReset() {
+    const { counters } = await control("GET", "/usage");
+    const [next] = counters.filter(resets).sort((a, b) => a.resets_in - b.resets_in);
+    if (!next) return "No window is in use, so there is no reset to jump to.";
+    await move({ advance: next.resets_in });
+    return `Jumped ${duration(next.resets_in)} to the reset of ${next.limit}.`;
+  },
+};
+
+export function render() {
+  const { speed } = state.sandbox;
+  const { now } = state.usage;
+  const pace = speed === 0 ? "frozen" : speed === 1 ? "running" : `running ×${figure(speed)}`;
+  show($("now"), el("time", { datetime: now }, el("strong", time(now)), ` ${day(now)} UTC`));
+  show($("speed"), el(speed ? "span.badge.ok" : "span.badge.accent", pace));
+  show($("toggle"), speed ? "Freeze" : "Run");
+}

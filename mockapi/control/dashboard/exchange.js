@@ -1,0 +1,54 @@
+// The selected call: what decided it, and both of its messages.
+
+import { $, el, show } from "./dom.js";
+import { kind, status, target } from "./entries.js";
+import { count, day, duration, indented, milliseconds, time } from "./format.js";
+import { state } from "./state.js";
+import { reason } from "./verdict.js";
+
+const ABOUT_LIMITS = /limit|quota|retry|remaining|reset/i;
+const KEPT_BYTES = 8192;
+
+export function render() {
+  const { exchange } = state;
+  $("exchange").hidden = !exchange;
+  if (exchange) show($("exchange"), el("div", { "data-key": exchange.id }, exchange.missing ? missing(exchange) : details(exchange)));
+}
+
+const missing = ({ id, missing }) => [el("header", el("h2", `Call #${id}`)), el("p.empty", missing)];
+
+function details(entry) {
+  const facts = {
+    At: `${day(entry.at)} ${time(entry.at)}${milliseconds(entry.at)}`,
+    Operation: entry.operation,
+    Token: entry.token,
+    Wait: entry.wait > 0 && duration(entry.wait),
+    "Idempotency key": entry.idempotency_key,
+  };
+  const outcome = [status(entry), entry.error && el("code", entry.error)];
+  return [
+    el("header", el("h2", `Call #${entry.id}`), pairs("dl.facts", Object.entries(facts).filter(([, value]) => value))),
+    el(`p.reason.${kind(entry)}`, reason(entry)),
+    el(
+      "div.messages",
+      message("Request", el("code", `${entry.method} ${target(entry)}`), entry.request),
+      message("Response", outcome, entry.status !== null && entry.response),
+    ),
+    !entry.request && el("p.empty", "Only the latest calls keep their headers and bodies."),
+  ];
+}
+
+function message(title, summary, kept) {
+  const headers = Object.entries(kept?.headers ?? {}).sort(([a], [b]) => ABOUT_LIMITS.test(b) - ABOUT_LIMITS.test(a));
+  return el(
+    "section",
+    { "aria-label": title },
+    el("h3", title, summary),
+    pairs("dl.headers", headers),
+    kept?.size > 0 && el("pre", { tabindex: 0 }, indented(kept.body)),
+    kept?.size > KEPT_BYTES && el("p.muted", `The start of ${count(kept.size, "byte")}.`),
+  );
+}
+
+const pairs = (name, members) =>
+  el(name, members.map(([key, value]) => el(ABOUT_LIMITS.test(key) ? "div.marked" : "div", el("dt", key), el("dd", value))));

@@ -1,0 +1,87 @@
+// Changing the plan, spending a limit and injecting a fault.
+
+import { $, button, el, option, show } from "./dom.js";
+import { faultWords } from "./entries.js";
+import { count } from "./format.js";
+import { control, currentPlan, state } from "./state.js";
+
+const DELAY = 2;
+/** The faults that are not one of the API's errors. A space keeps their names apart from error codes. */
+const NETWORK = {
+  "Delay the answer": (seconds) => ({ delay: seconds ?? DELAY }),
+  "Hold the answer until released": () => ({ hold: true }),
+  "Reset the connection": () => ({ drop: "reset" }),
+  "Do the work, then reset the connection": () => ({ drop: "reset", commit: true }),
+  "Cut the body short": () => ({ drop: "truncate" }),
+};
+
+const number = (text) => text && Number(text);
+
+export const actions = {
+  async changePlan({ plan }) {
+    await control("PATCH", "/account", { plan });
+    return `The plan is ${plan}.`;
+  },
+
+  async spend({ limit, scope, remaining, resets_in }) {
+    await control("POST", "/usage", { limit, scope, remaining: number(remaining), resets_in: number(resets_in) });
+    return `${limit} has ${remaining} left.`;
+  },
+
+  async inject({ kind, operation, seconds, times }) {
+    const effect = NETWORK[kind]?.(number(seconds)) ?? { error: kind, retry_after: number(seconds) };
+    await control("POST", "/faults", { ...effect, times: number(times), match: operation && { operation } });
+    return "The fault is set.";
+  },
+
+  release: () => control("POST", "/faults/release"),
+  clearFaults: () => control("DELETE", "/faults"),
+};
+
+let drawn = {};
+
+export function render() {
+  const { profile, sandbox } = state;
+  if (drawn.profile !== profile) renderChoices(profile);
+  // The field follows the sandbox when its plan changes, and otherwise keeps what the user picked.
+  if (drawn.profile !== profile || drawn.plan !== sandbox.plan) $("plan").value = sandbox.plan;
+  drawn = { profile, plan: sandbox.plan };
+  renderSpend();
+  renderFaults();
+}
+
+function renderChoices({ plans, errors, operations }) {
+  const likeliest = (a, b) => (b.status === 429) - (a.status === 429) || b.status - a.status;
+  show($("plan"), plans.map((plan) => option(plan.name)));
+  $("fault-kind").replaceChildren(
+    el("optgroup", { label: "The API's errors" }, errors.toSorted(likeliest).map((it) => option(it.code, `${it.status} ${it.code}`))),
+    el("optgroup", { label: "The network" }, Object.keys(NETWORK).map((name) => option(name))),
+  );
+  const simulated = operations.filter((it) => it.simulated);
+  show($("fault-operation"), option("", "any operation"), simulated.map((it) => option(it.id, `${it.method} ${it.path}`)));
+}
+
+function renderSpend() {
+  show($("spend-limit"), currentPlan().limits.filter((it) => it.allow !== null).map((it) => option(it.name)));
+  const counters = state.usage.counters.filter((it) => it.limit === $("spend-limit").value && it.scope);
+  const scopes = [...new Set(counters.map((it) => it.scope))];
+  show($("spend-scope"), option("", "every scope"), scopes.map((scope) => option(scope)));
+  $("spend-scope").disabled = scopes.length === 0;
+}
+
+function renderFaults() {
+  const network = NETWORK[$("fault-kind").value]?.();
+  const { seconds } = $("fault-kind").form.elements;
+  show($("fault-seconds"), network?.delay ? "Delay, seconds" : "Retry-After, seconds");
+  seconds.placeholder = network?.delay ?? "as usual";
+  seconds.disabled = Boolean(network && !network.delay);
+
+  const { faults } = state;
+  const progress = ({ times, held }) =>
+    held ? `${count(held, "answer")} held` : times === null ? "for ever" : times ? `${count(times, "call")} to go` : "until its wait ends";
+  show(
+    $("faults"),
+    faults.map((it) => el("li.fault.injected", { "data-key": `fault ${it.id}` }, el("code", faultWords(it)), el("span", progress(it)))),
+    faults.length > 0 && el("li.row", button("clearFaults", null, "Clear faults"), faults.some((it) => it.held) && button("release", null, "Release")),
+  );
+}
