@@ -1,0 +1,1 @@
+"""Judging a client: rules over a journal, and `mockapi check`."""

@@ -1,0 +1,35 @@
+"""The conduct report: every rule that needs only the journal."""
+
+from collections.abc import Iterable
+
+from mockapi.conduct import resumption, retries
+from mockapi.conduct.history import read_history
+from mockapi.conduct.refusal import Terms
+from mockapi.control.client import Finding
+from mockapi.sandbox.journal import Entry
+from mockapi.sandbox.sandbox import Sandbox
+
+MAX_FINDINGS = 100
+RULES = (
+    retries.early_retry,
+    retries.other_calls_during_a_wait,
+    retries.retried_spent_quota,
+    retries.retried_permanent_error,
+    retries.unbounded_retries,
+    resumption.changed_writes,
+    resumption.lost_page,
+    retries.no_backoff,
+    retries.no_jitter,
+    retries.too_concurrent,
+)
+
+
+def report(sandbox: Sandbox, *, single_caller: bool = False) -> list[Finding]:
+    return judge(sandbox.journal.entries, Terms.of(sandbox.fixture, single_caller=single_caller))
+
+
+def judge(entries: Iterable[Entry], terms: Terms) -> list[Finding]:
+    """Failures first, and then in the journal's order."""
+    history = read_history(entries, terms)
+    findings = [it for rule in RULES for it in rule(history)]
+    return sorted(findings, key=lambda it: (it["severity"] != "fail", it["requests"]))[:MAX_FINDINGS]
