@@ -282,8 +282,14 @@ paths:
     get:
       operationId: getReport
       summary: Judge the client by the journal
+      parameters:
+        - name: single_caller
+          in: query
+          schema: {type: boolean, default: false}
+          description: The journal is of one logical call, so an instant repeat is a retry and not another worker's call.
       responses:
         <<: *in_sandbox
+        "422": *problem
         "200":
           description: What the client did wrong.
           content:
@@ -337,7 +343,7 @@ components:
       properties: {now: *instant, speed: *speed}
     Sandbox:
       type: object
-      required: [id, token, tokens, plan, now, speed, seed, latency, soft_overage, suspended, ready_made, curl]
+      required: [id, token, tokens, plan, now, speed, started_at, seed, latency, soft_overage, suspended, ready_made, curl]
       properties:
         id: *name
         description: {type: string}
@@ -348,6 +354,7 @@ components:
         speed: *speed
         seed: *count
         latency: *latency
+        started_at: {<<: *instant, description: "In real time, when it was created or last reset. Journal ids start over then."}
         soft_overage: {type: boolean}
         suspended: {type: boolean}
         ready_made: {type: boolean}
@@ -442,6 +449,7 @@ components:
         fault: {type: [object, "null"]}
         idempotency_key: *maybe_text
         replayed: {type: boolean}
+        page: {type: [object, "null"], description: "For a page of a list, its `start` and the `next` one's. Each is null at its end."}
         abandoned: {type: boolean, description: The client hung up first.}
         line: {type: string, description: The entry as one line of the log.}
         request: &message

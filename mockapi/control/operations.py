@@ -123,6 +123,7 @@ class Control:
             | {
                 "token": sandbox.token.value,
                 "tokens": {name: token.value for name, token in sandbox.tokens.items()},
+                "started_at": format_instant(sandbox.started_at),
                 "seed": sandbox.setup.seed,
                 "latency": sandbox.latency,
                 "soft_overage": sandbox.soft_overage,
@@ -226,7 +227,7 @@ class Control:
     def get_report(self, asked: Asked) -> Any:
         from mockapi.conduct.report import report
 
-        return {"findings": report(asked.sandbox)}
+        return {"findings": report(asked.sandbox, single_caller=asked.params["single_caller"])}
 
 
 def _instant(body: dict[str, Any], name: str) -> int:

@@ -35,12 +35,14 @@ def record(call: Call, reply: Reply) -> Entry:
         replayed=call.replayed,
         digest=body_digest(call),
         page=call.paged,
+        speed=sandbox.clock.speed,
     )
     if not (call.presented and call.presented.issued):
         entry.secrets = [value[:MAX_TARGET] for _, value in call.credentials]
     if error := call.error:
         shape = sandbox.fixture.errors[error.code]
         entry.error, entry.retry, entry.wait = shape.code, shape.retry, error.wait
+        entry.headers = None if error.wait is None else reply.headers
         if error.reading and not (call.strike and call.strike.replaces_answer):
             entry.limit = error.reading.limit.name, error.reading.key
     if strike := call.strike:

@@ -1,7 +1,7 @@
 """What a sandbox was asked, and what it answered."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,6 +65,10 @@ class Entry:
     """Credentials in the call that we did not issue. They are kept only to be masked."""
     abandoned: bool = False
     """The client hung up before its answer."""
+    speed: float = 0
+    """Of the sandbox's clock."""
+    headers: Mapping[str, str] | None = None
+    """Of a refusal with a wait, which one of them may state."""
 
 
 class Journal:

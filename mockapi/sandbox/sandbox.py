@@ -6,7 +6,7 @@ from typing import Any
 
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Plan, Setup
 from mockapi.limits.meter import ANY, Meter
-from mockapi.sandbox.clock import Clock
+from mockapi.sandbox.clock import Clock, real_time
 from mockapi.sandbox.faults import Faults
 from mockapi.sandbox.idempotency import IdempotencyKeys
 from mockapi.sandbox.journal import Journal
@@ -35,6 +35,7 @@ class Sandbox:
 
     def start(self) -> None:
         setup = self.setup
+        self.started_at = real_time()
         self.clock = Clock(setup.now, setup.speed)
         self.random = Random(setup.seed)
         """For handlers. Request ids, latency and faults draw from their own, so that they never change a body."""

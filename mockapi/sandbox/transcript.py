@@ -52,6 +52,7 @@ class Transcript:
             "fault": entry.fault,
             "idempotency_key": entry.idempotency_key,
             "replayed": entry.replayed,
+            "page": entry.page and {"start": entry.page[0], "next": entry.page[1]},
             "abandoned": entry.abandoned,
         }
         described["line"] = _line(described)
