@@ -6,6 +6,8 @@ from copy import copy
 from itertools import takewhile
 from typing import NamedTuple
 
+import orjson
+
 from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.errors import ApiError
@@ -102,7 +104,7 @@ def _attempt(call: Call, item: Item) -> Record:
         status, record = item.run(call)
     except ApiError as error:
         call.sandbox.records.roll_back(mark)
-        document = call.error_body(error)
+        document = orjson.loads(call.error_body(error))
         document.pop("instance", None)  # the path of whichever call noticed that the job was due
         return {"status": "failed", "error": document}
     return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
