@@ -8,6 +8,7 @@ from typing import Any
 from mockapi.limits.coverage import Coverage, Subject
 from mockapi.limits.windows import SECOND
 from mockapi.reply import Hold
+from mockapi.sandbox.clock import real_time
 
 MAX_FAULTS = 100
 
@@ -27,6 +28,11 @@ class Fault:
     struck: int = 0
     until: int = 0
     """A call before this instant has come back early, and is refused again."""
+    until_real: int = 0
+    """Unless it has really slept that long, which is all that a client can do while the clock is frozen."""
+
+    def binds(self, now: int) -> bool:
+        return self.until > now and self.until_real > real_time()
 
 
 @dataclass(slots=True)
@@ -48,7 +54,7 @@ class Faults:
     last_id: int = 0
 
     def pending(self, now: int) -> list[Fault]:
-        self.active = [it for it in self.active if it.times != 0 or it.until > now or (it.hold and it.hold.waiters)]
+        self.active = [it for it in self.active if it.times != 0 or it.binds(now) or (it.hold and it.hold.waiters)]
         return self.active
 
     def strike(self, subject: Subject, path: str, now: int) -> Strike | None:
@@ -56,7 +62,7 @@ class Faults:
         literal = Subject(subject.operation, subject.method, path)
         matching = [it for it in self.pending(now) if it.covers.includes(subject) or it.covers.includes(literal)]
         for fault in matching:
-            if fault.until > now:
+            if fault.binds(now):
                 return Strike(fault, fault.until - now, again=True)
         for fault in matching:
             fault.seen += 1
@@ -72,6 +78,7 @@ class Faults:
                 fault.until = now + fault.wait
                 if fault.asked.get("retry_after_date"):  # a date has whole seconds, and is rounded up
                     fault.until += -fault.until % SECOND
+                fault.until_real = real_time() + fault.until - now
                 return Strike(fault, fault.until - now)
             return Strike(fault, fault.wait)
         return None
