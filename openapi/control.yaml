@@ -444,6 +444,9 @@ components:
         error: *maybe_text
         limit: {<<: *maybe_text, description: The limit that refused the call.}
         counter: {<<: *maybe_text, description: "That limit, with what it is counted by."}
+        figures:
+          type: [object, "null"]
+          description: The `plan`, `used` and `allowed` at a refusal, with a limit's `cost` or the `feature` that the plan lacks.
         wait: {type: [number, "null"], description: Seconds until the refusal ends.}
         retry_after: *maybe_text
         fault: {type: [object, "null"]}

@@ -43,8 +43,19 @@ def record(call: Call, reply: Reply) -> Entry:
         shape = sandbox.fixture.errors[error.code]
         entry.error, entry.retry, entry.wait = shape.code, shape.retry, error.wait
         entry.headers = None if error.wait is None else reply.headers
-        if error.reading and not (call.strike and call.strike.replaces_answer):
-            entry.limit = error.reading.limit.name, error.reading.key
+        injected = call.strike and call.strike.replaces_answer
+        if (reading := error.reading) and not injected:
+            entry.limit = reading.limit.name, reading.key
+            entry.figures = {
+                "plan": call.plan.name,
+                "used": reading.used,
+                "allowed": reading.allow,
+                "cost": reading.cost,
+            }
+        elif error.code == "package_limit" and not injected:
+            entry.figures = {"plan": call.plan.name} | {
+                it: error.facts.get(it) for it in ("feature", "used", "allowed")
+            }
     if strike := call.strike:
         entry.fault = {"id": strike.fault.id, "again": strike.again, **strike.fault.asked}
         entry.wait = strike.wait if strike.replaces_answer else entry.wait

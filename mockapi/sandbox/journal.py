@@ -50,6 +50,8 @@ class Entry:
     """What the fixture says about retrying the error."""
     limit: tuple[str, Key] | None = None
     """The counter that refused the call."""
+    figures: dict[str, Any] | None = None
+    """Of the limit, cap or feature that refused the call, as they were then."""
     wait: int | None = None
     """How long the refusal lasts, whether or not the answer said so."""
     retry_after: str | None = None

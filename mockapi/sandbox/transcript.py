@@ -47,6 +47,7 @@ class Transcript:
             "error": entry.error,
             "limit": entry.limit and entry.limit[0],
             "counter": entry.limit and self._mask(_counter(entry.limit), entry),
+            "figures": entry.figures,
             "wait": None if entry.wait is None else entry.wait / SECOND,
             "retry_after": entry.retry_after,
             "fault": entry.fault,
@@ -94,6 +95,7 @@ def _line(it: Mapping[str, Any]) -> str:
     """One line of the log or of a timeline. Control characters are escaped, so that they stay text."""
     words = [it["at"][:23].rstrip("Z") + "Z", it["method"], it["path"] + ("?" + it["query"] if it["query"] else "")]
     words += [str(it["status"] or "reset"), it["error"], it["counter"] and f"by {it['counter']}"]
+    words += [it["figures"] and it["figures"].get("feature") and f"by {it['figures']['feature']}"]
     words += [it["fault"] and "(injected)", it["wait"] is not None and f"wait {round(it['wait'], 3):.15g}s"]
     words += [it["replayed"] and "(replayed)"]
     return " ".join(filter(None, words)).encode("unicode_escape").decode()
