@@ -1,6 +1,8 @@
 """An app in this process, driven through Flask's test client and the real control client."""
 
 import json
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -73,3 +75,11 @@ def write(folder, name, content):
     path = folder / name
     path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
     return path
+
+
+def schemathesis(server, config, folder, *options, document="/_mock/openapi.json"):
+    """Fails unless a seeded run, with the settings that we ship in `config`, finds nothing. It writes to `folder`."""
+    command = [sys.executable, "-m", "schemathesis.cli", "--no-color", "--config-file", str(ROOT / config), "run"]
+    command += [server.url + document, "--seed", "1", "--generation-database", "none", *options]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    assert run.returncode == 0, run.stdout + run.stderr
