@@ -51,6 +51,10 @@ class Server:
     def existing(self, sandbox_id: str = "default") -> "Sandbox":
         return Sandbox(self, self.call("GET", f"/sandboxes/{quote(sandbox_id)}"))
 
+    def profile(self) -> dict[str, Any]:
+        """The mocked API's title, plans, errors, scopes and operations."""
+        return dict(self.call("GET", "/profile"))
+
     def call(self, method: str, path: str, body: object = None) -> Any:
         """Any control call. `path` is what follows `/_mock`."""
         payload = None if body is None else json.dumps(body, default=datetime.isoformat).encode()
@@ -160,6 +164,10 @@ class Sandbox:
         """`options` are the members of a fault. There `None` has a meaning, as in `retry_after=None`."""
         self.call("POST", "/faults", _given(error=error) | options)
 
+    def faults(self) -> list[dict[str, Any]]:
+        """Those that can still strike, each with how many calls it has `struck` and how many answers are `held`."""
+        return list(self.call("GET", "/faults")["faults"])
+
     def release(self) -> None:
         self.call("POST", "/faults/release")
 
@@ -168,6 +176,10 @@ class Sandbox:
 
     def requests(self, **filters: str | int) -> list[dict[str, Any]]:
         return list(self.call("GET", f"/requests?{urlencode(filters)}")["requests"])
+
+    def request(self, number: int) -> dict[str, Any]:
+        """The journal's entry with this `id`, with the headers and bodies of its `request` and `response`."""
+        return dict(self.call("GET", f"/requests/{number}"))
 
     def timeline(self, last: int = 50) -> str:
         return "\n".join(f"#{entry['id']} {entry['line']}" for entry in self.requests(last=last))

@@ -1,0 +1,67 @@
+"""Reads what a test's `mockapi` markers ask for."""
+
+import os
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from mockapi import bundled
+
+SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock")
+OPTIONS = ("target", *SANDBOX_OPTIONS, "limit", "dialect", "strict_auth", "real_time")
+
+
+class MarkerError(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    target: str | None
+    serve: tuple[str, ...]
+    """Options of `mockapi serve`."""
+    sandbox: dict[str, Any]
+    real_time: bool
+
+
+def read_markers(test: pytest.Item) -> Wanted:
+    """The markers of a module, a class and a test add up, and the nearest wins."""
+    given: dict[str, Any] = {}
+    for marker in test.iter_markers("mockapi"):
+        if len(marker.args) > 1:
+            raise MarkerError('The marker takes one target. Name the rest, as in plan="trial".')
+        named = {"from_" if name == "from" else name: value for name, value in marker.kwargs.items()}
+        given = named | dict(zip(["target"], marker.args, strict=False)) | given
+    if unknown := given.keys() - set(OPTIONS):
+        raise MarkerError(f"The marker has no option {min(unknown)}. Its options are {', '.join(OPTIONS)}.")
+    real_time = bool(given.get("real_time"))
+    if given.get("speed") and not real_time:
+        raise MarkerError("The clock is frozen while sleeps move it, so speed needs real_time=True.")
+
+    root = test.config.rootpath
+    folders = [test.path.parent, *(it for it in test.path.parent.parents if it.is_relative_to(root))]
+    folders.append(test.config.invocation_params.dir)
+    if target := given.get("target"):
+        target = _locate(target, bundled.profiles(), folders)
+    elif target := test.config.getini("mockapi_target"):
+        target = _locate(target, bundled.profiles(), [root])
+
+    limits = given.get("limit") or ()
+    serve = [f"--limit={it}" for it in (limits if isinstance(limits, list | tuple) else [limits])]
+    if dialect := given.get("dialect"):
+        serve.append(f"--dialect={_locate(dialect, {*bundled.dialects(), 'none'}, folders)}")
+    if given.get("strict_auth"):
+        serve.append("--strict-auth")
+    sandbox = {"speed": int(real_time)} | {name: given[name] for name in SANDBOX_OPTIONS if name in given}
+    return Wanted(target or None, tuple(serve), sandbox, real_time)
+
+
+def _locate(name: object, built_in: Container[str], folders: Iterable[Path]) -> str:
+    """What is found nowhere is left for the server, whose message lists the built-in names."""
+    if not isinstance(name, str | os.PathLike):
+        raise MarkerError(f"The marker needs a name or a path, not {name!r}.")
+    files = () if name in built_in else (folder / name for folder in folders)
+    return str(next((it.resolve() for it in files if it.is_file()), name))
