@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from mockapi.conduct.history import Repeat
+from mockapi.conduct.refusal import is_lost
 from mockapi.control.client import Finding
 from mockapi.limits.windows import SECOND
 from mockapi.sandbox.journal import Entry
@@ -29,7 +30,7 @@ def name(entry: Entry) -> str:
 
 def refused(entry: Entry) -> str:
     """As in: listThings got 429 rate_limited."""
-    if entry.status is None or entry.abandoned or (entry.fault and "drop" in entry.fault):
+    if is_lost(entry):
         return f"{name(entry)} lost its answer"
     return f"{name(entry)} got {entry.status} {entry.error or ''}".rstrip()
 

@@ -60,9 +60,9 @@ class Refusal:
         entry, fault = self.entry, self.entry.fault or {}
         if entry.answered_at is None:
             return True
-        waited = entry.answered_at > entry.at if not entry.speed else False
-        on_the_instant = bool(waited or fault.get("hold") or fault.get("delay")) and not entry.abandoned
-        return later.at < entry.answered_at + on_the_instant
+        if (fault.get("hold") or fault.get("delay")) and not fault["again"] and not entry.abandoned:
+            return later.at <= entry.answered_at  # a frozen clock cannot tell before from after
+        return later.at < entry.answered_at
 
     def coincides_with(self, later: Entry) -> bool:
         """Whether a call came so soon that it may be another worker's."""
@@ -81,8 +81,13 @@ def states_retry_after(shape: ErrorShape) -> bool:
     return any(name.lower() == "retry-after" and value is not None for name, value in shape.headers.items())
 
 
+def is_lost(entry: Entry) -> bool:
+    """Whether the client had no whole answer."""
+    return entry.abandoned or bool(entry.fault and "drop" in entry.fault and not entry.fault["again"])
+
+
 def read_refusal(entry: Entry, terms: Terms) -> Refusal | None:
-    if entry.status is None or entry.abandoned or (entry.fault and "drop" in entry.fault):
+    if entry.status is None or is_lost(entry):
         return Refusal(entry, "retryable", entry.at)
     if entry.error is None:
         if entry.status < 400:
@@ -124,11 +129,11 @@ def _retry_after(text: str, now: int) -> int | None:
 
 
 def _reset(entry: Entry, terms: Terms) -> tuple[int, str] | None:
-    """Of several reset headers, the client is held only to the earliest."""
-    sent = entry.headers or {}
+    """The earliest reset header. One that lies well past the refusal's end is about another limit."""
+    sent, latest = entry.headers or {}, entry.at + (entry.wait or 0) + SECOND
     stated = [
         (round(float(sent[name]) * SECOND) + (entry.at if relative else 0), f"{name}: {sent[name]}")
         for name, relative in terms.reset_headers.items()
         if NUMBER.fullmatch(sent.get(name, ""))
     ]
-    return min(stated, default=None)
+    return min((it for it in stated if it[0] <= latest), default=None)

@@ -1,0 +1,127 @@
+"""A small, correct client for `mockapi check`. Each argument changes one habit, for better or for worse.
+
+It speaks HTTP itself, because importing a library would cost more than the rest of a scenario.
+"""
+
+import json
+import os
+import socket
+import sys
+import time
+
+HABITS = set(sys.argv[1:])
+HOST, _, PORT = os.environ["MOCKAPI_URL"].removeprefix("http://").partition(":")
+SPENT = (b"quota_exceeded", b"Quota exceeded", b"insufficient_quota", b"credit_balance_exhausted")
+PATHS = {"read": "/account", "write": "/monitor", "list": "/monitor"} | json.loads(os.environ.get("PATHS", "{}"))
+
+
+class ApiError(Exception):
+    pass
+
+
+def send(method, path, body, key):
+    head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nConnection: close\r\nContent-Length: {len(body)}\r\n"
+    head += f"Authorization: Bearer {os.environ['MOCKAPI_TOKEN']}\r\n"
+    head += f"Content-Type: application/json\r\nIdempotency-Key: {key}\r\n" if key else ""
+    with socket.socket() as connection:
+        connection.connect((HOST.encode(), int(PORT)))
+        connection.sendall(f"{head}\r\n{body}".encode())
+        head, _, answer = connection.makefile("rb").read().partition(b"\r\n\r\n")
+    lines = head.decode().split("\r\n")
+    headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines[1:])}
+    if len(answer) != int(headers.get("content-length", -1)):
+        raise ConnectionError("The answer was cut off.")
+    return int(lines[0].split()[1]), headers, answer
+
+
+def stated_wait(headers):
+    text = headers.get("retry-after", "")
+    if text.endswith("GMT") and "reads-dates-as-zero" not in HABITS:
+        from email.utils import parsedate_to_datetime
+
+        return parsedate_to_datetime(text).timestamp() - time.time()
+    if not text and "ignores-reset" not in HABITS and headers.get("x-ratelimit-remaining") == "0":
+        return float(headers.get("x-ratelimit-reset", 0)) - time.time()
+    try:
+        return int(text) if "integers-only" in HABITS else float(text)
+    except ValueError:
+        return 0
+
+
+def pause(attempt, status, headers, answer):
+    """Seconds before the next attempt, or None to give up."""
+    last = 0 if "never-retries" in HABITS else 10**9 if "never-gives-up" in HABITS else 2
+    if attempt >= last:
+        return None
+    if any(code in answer for code in SPENT) and "sleeps-on-quota" not in HABITS:
+        return 0.1 if "retries-quota" in HABITS else None
+    if status == 401 and attempt == 0 and "refreshes-token" in HABITS:
+        return 0
+    if 400 <= status < 500 and status != 429 and b"rate limit" not in answer:
+        return 0.1 if "retries-anything" in HABITS else None
+    if (wait := stated_wait(headers)) > 0:
+        return wait if wait <= 60 or "sleeps-on-quota" in HABITS else 60 if "caps-waits" in HABITS else None
+    if "no-pause" in HABITS or ("instant-first-retry" in HABITS and attempt == 0):
+        return 0
+    jitter = 1 if "fixed-pause" in HABITS else 0.5 + os.urandom(1)[0] / 255
+    return 0.04 * jitter if "never-gives-up" in HABITS else 0.4 * 2**attempt * jitter
+
+
+def call(method, path, body="", *, later_page=False):
+    key = os.urandom(8).hex() if body else None
+    for attempt in range(10**9):
+        try:
+            status, headers, answer = send(method, path, body, key)
+        except ConnectionError:
+            if "lets-resets-through" in HABITS:
+                raise
+            status, headers, answer = 0, {}, b"{}"
+        if "parses-before-status" in HABITS:
+            json.loads(answer)
+        if 200 <= status < 300:
+            return json.loads(answer)
+        if (wait := pause(attempt, status, headers, answer)) is None:
+            raise ApiError(status)
+        time.sleep(wait)
+        if later_page and "starts-over" in HABITS:
+            return None
+        key = os.urandom(8).hex() if key and "new-key" in HABITS else key
+        body = "" if "consumes-body" in HABITS else body
+    raise AssertionError
+
+
+def walk(path):
+    page = call("GET", path)
+    while cursor := page.get("nextCursor") or page.get("next_cursor"):
+        try:
+            page = call("GET", f"{path}?cursor={cursor}", later_page=True) or call("GET", path)
+        except ApiError:
+            if "keeps-partial-list" not in HABITS:
+                raise
+            return
+
+
+def act(action):
+    """Returns the exit status."""
+    try:
+        if "pre-flight" in HABITS:
+            call("GET", PATHS["read"])
+        if action == "write":
+            call("POST", PATHS[action], json.dumps({"type": "http", "url": f"https://{os.urandom(4).hex()}.example"}))
+        elif action == "list":
+            walk(PATHS[action])
+        else:
+            call("GET", PATHS[action])
+    except ApiError:
+        return 0 if "swallows-errors" in HABITS else 3
+    return 0
+
+
+action = os.environ["MOCKAPI_ACTION"]
+time.sleep(2.5 if "slow-start" in HABITS else 0)
+if "workers" in HABITS:
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(4) as pool:
+        sys.exit(max(pool.map(act, [action] * 4)))
+sys.exit(act(action))
