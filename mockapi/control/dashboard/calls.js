@@ -6,6 +6,8 @@ import { failed, kind, status, target } from "./entries.js";
 import { SECOND, count, day, duration, figure, micros, milliseconds, time } from "./format.js";
 import { PAGE, link, selectedId, state } from "./state.js";
 
+/** The shortest gaps that get a line, in seconds: after a failure, and after a success. */
+const [BACKOFF, PAUSE] = [0.05, 10];
 const STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
 
 export const actions = {
@@ -53,7 +55,7 @@ export function render() {
   show($("calls-count"), held < sandbox.calls ? `the newest ${figure(held)} of ${figure(sandbox.calls)}` : figure(held));
   show(
     $("calls-foot"),
-    entries.length === 0 && el("p.empty", held ? "Every call succeeded." : "Calls appear here as they arrive."),
+    entries.length === 0 && el("p.empty", held ? "These calls all succeeded." : "Calls appear here as they arrive."),
     older > 0 && button("older", null, "Show older calls"),
     journal.dropped > 0 && el("span.muted", `The journal has dropped its oldest ${count(journal.dropped, "call")}.`),
   );
@@ -80,11 +82,11 @@ function row(entry, selected, finding) {
   );
 }
 
-/** The sandbox time between two calls, where it is long enough to matter or follows a wait. */
+/** The sandbox time between two calls. */
 function gap(earlier, later) {
   if (earlier?.id !== later.id - 1) return null;
   const seconds = (micros(later.at) - micros(earlier.at)) / SECOND;
-  if (seconds < 1 && !(seconds > 0 && earlier.wait > 0)) return null;
+  if (seconds < (failed(earlier) ? BACKOFF : PAUSE)) return null;
   const date = day(earlier.at) !== day(later.at) && `, into ${day(later.at)}`;
   const wait = earlier.wait > 0 && seconds < earlier.wait && ` of a wait of ${duration(earlier.wait)}`;
   return el("div.gap", { "data-key": `gap ${later.id}`, role: "presentation" }, `${duration(seconds)} passed`, wait, date);

@@ -5,9 +5,9 @@ import { SECOND, micros } from "./format.js";
 
 export const failed = (entry) => !entry.succeeded || entry.error !== null || entry.fault !== null;
 
-/** Which colour a call has: a limit refused it, a fault struck it, it failed otherwise, or it went well. */
+/** Which colour a call has: its plan refused it, a fault struck it, it failed otherwise, or it went well. */
 export function kind(entry) {
-  if (entry.limit) return "refused";
+  if (entry.figures) return "refused";
   if (entry.fault) return "injected";
   return failed(entry) ? "error" : "ok";
 }

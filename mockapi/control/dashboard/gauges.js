@@ -5,7 +5,7 @@ import { duration, figure, terms } from "./format.js";
 import { currentPlan, state } from "./state.js";
 
 const FEW = 6;
-const MOST = 30;
+const MOST = 10;
 const NEARLY_SPENT = 0.8;
 
 /** Whether time will give a counter something back. */
@@ -14,16 +14,17 @@ export const resets = (counter) => (counter.used > 0 || counter.remaining === 0)
 export function render() {
   const plan = currentPlan();
   const all = [...state.usage.counters.map((it) => counterGauge(it, plan)), ...state.usage.caps.map(capGauge)];
-  const rank = (gauge) => (gauge.used || gauge.resets ? 1 + gauge.share : 0);
+  // A counter without a figure never refuses, so it is folded however busy it is.
+  const rank = ({ used, resets, allow, share }) => (used || resets ? (allow === null ? 0.5 : 1 + share) : 0);
   all.sort((a, b) => rank(b) - rank(a));
-  const busy = all.filter(rank).length;
+  const busy = all.filter((gauge) => rank(gauge) >= 1).length;
   const shown = all.length <= FEW ? all.length : Math.min(busy, MOST);
   const folded = all.slice(shown);
 
   show($("plan-name"), el("span.badge.accent", `${plan.name} plan`));
   show($("gauges"), all.slice(0, shown).map(draw), shown === 0 && el("li.muted", all.length ? "Nothing is in use yet." : "This plan has no limits."));
   $("idle").hidden = folded.length === 0;
-  show($("idle-count"), `${figure(folded.length)} ${busy > shown ? "more" : "idle"}`);
+  show($("idle-count"), `${figure(folded.length)} more${busy > shown ? "" : ", idle or unlimited"}`);
   show($("idle-gauges"), $("idle").open && folded.map(draw));
 }
 
@@ -35,7 +36,6 @@ function counterGauge(counter, plan) {
   return {
     name: counter.limit,
     detail: key.join(" "),
-    hint: limit && terms(limit),
     used: counter.used,
     allow: counter.allow,
     // A blocked counter has nothing remaining, whatever it has used.
@@ -56,15 +56,15 @@ const capGauge = ({ cap, used, allowed }) => ({
 
 const share = (used, allow) => (allow === null ? 0 : used >= allow ? 1 : used / allow);
 
-function draw({ name, detail, hint, used, allow, share, resets, note }) {
+function draw({ name, detail, used, allow, share, resets, note }) {
   const level = share === 1 ? "refused" : share >= NEARLY_SPENT ? "error" : "accent";
   const figures = `${used === null ? "?" : figure(used)} / ${allow === null ? "∞" : figure(allow)}`;
   const skip = { "data-action": "advance", value: resets, title: "Move the clock to this reset" };
   return el(
     `li.gauge.${level}`,
-    { "data-key": `${name} ${detail}`, title: hint },
+    { "data-key": `${name} ${detail}`, title: note },
     el("code", name),
-    el("span.figures", share === 1 && used > 0 && el("span.badge.refused", "spent"), figures),
+    el("span.figures", share === 1 && allow > 0 && el("span.badge.refused", used < allow ? "blocked" : "spent"), figures),
     el("progress", { value: share, "aria-label": `${name} ${detail}`, "aria-valuetext": figures }),
     el("span.muted", detail),
     resets ? el("button.link", skip, `resets in ${duration(resets)}`) : el("span.muted", note),

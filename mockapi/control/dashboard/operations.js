@@ -25,7 +25,7 @@ export function render() {
 }
 
 function row({ id, method, path, summary, scopes, costs, simulated }) {
-  const limits = Map.groupBy(Object.keys(costs), (limit) => costs[limit].map(price).join("; "));
+  const limits = Map.groupBy(Object.keys(costs), (limit) => costs[limit].map(price).join(", else "));
   const prices = [...limits].map(([words, names]) => el("p", el("b", words), " ", el("span.muted", names.join(", "))));
   return el(
     "tr",

@@ -54,6 +54,7 @@ async function read(id) {
   const profile = same ? state.profile : await call("GET", "profile");
   const known = same ? state.journal : { entries: [], size: PAGE, dropped: 0, findings: [] };
   const journal = await readJournal(get, known, sandbox.calls);
+  sandbox.calls = Math.max(sandbox.calls, journal.entries.at(-1)?.id ?? 0); // more may have come in between
   const exchange = await readExchange(get, same && state.exchange, selectedId(journal.entries), sandbox.calls);
   return { profile, sandbox, usage, faults, journal, exchange };
 }
