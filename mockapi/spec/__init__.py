@@ -1,0 +1,31 @@
+"""OpenAPI documents: load, route, decode, validate and sample. This package knows nothing of the rest."""
+
+from mockapi.spec.decoding import Inputs
+from mockapi.spec.document import Document, Scheme, load_document
+from mockapi.spec.errors import FileError, Invalid, MalformedBody, NoRoute, UnsupportedMedia, Violation, WrongMethod
+from mockapi.spec.files import read_data
+from mockapi.spec.media import Upload, form_fields, parse_json
+from mockapi.spec.operation import Operation
+from mockapi.spec.request import Request
+from mockapi.spec.styles import Parameter
+
+__all__ = [
+    "Document",
+    "FileError",
+    "Inputs",
+    "Invalid",
+    "MalformedBody",
+    "NoRoute",
+    "Operation",
+    "Parameter",
+    "Request",
+    "Scheme",
+    "UnsupportedMedia",
+    "Upload",
+    "Violation",
+    "WrongMethod",
+    "form_fields",
+    "load_document",
+    "parse_json",
+    "read_data",
+]

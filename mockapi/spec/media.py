@@ -1,0 +1,107 @@
+"""Media types, and the parsers of the bodies that are understood: JSON, forms and multipart."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote_plus
+
+import orjson
+
+from mockapi.spec.errors import MalformedBody
+from mockapi.spec.files import nests_deeper
+from mockapi.spec.request import Request
+
+JSON = "application/json"
+FORM = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
+
+MAX_BODY_DEPTH = 64
+MAX_FIELDS = 10_000
+
+Fields = dict[str, list[Any]]
+"""Every value that was sent under each name: text, or in a multipart body an `Upload`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    filename: str
+    content_type: str
+    data: bytes
+
+
+def essence(media_type: str) -> str:
+    """A media type without its parameters."""
+    return media_type.partition(";")[0].strip().lower()
+
+
+def is_json(media_type: str) -> bool:
+    return essence(media_type).endswith(("/json", "+json"))
+
+
+def covering(media_type: str, ranges: Iterable[str]) -> str | None:
+    """The most exact of `ranges` that covers a media type."""
+    return next((each for each in (media_type, media_type.partition("/")[0] + "/*", "*/*") if each in ranges), None)
+
+
+def parse_json(data: bytes) -> Any:
+    try:
+        value = orjson.loads(data)
+    except orjson.JSONDecodeError as error:
+        raise MalformedBody(f"the body is not valid JSON: {error}") from None
+    if data.count(b"[") + data.count(b"{") > MAX_BODY_DEPTH and nests_deeper(value, MAX_BODY_DEPTH):
+        raise MalformedBody(f"the body is nested more than {MAX_BODY_DEPTH} levels deep")
+    return value
+
+
+def parse_query(text: str) -> Fields:
+    fields: Fields = {}
+    for pair in text.split("&"):
+        if pair:
+            name, _, value = pair.partition("=")
+            if "%" in pair or "+" in pair:
+                name, value = unquote_plus(name), unquote_plus(value)
+            fields.setdefault(name, []).append(value)
+    return fields
+
+
+def parse_form(request: Request) -> Fields:
+    """The fields of a form or multipart body, and none of any other."""
+    content_type = request.headers.get("content-type", "")
+    if essence(content_type) == MULTIPART:
+        return _parse_multipart(request.body, content_type)
+    if essence(content_type) != FORM:
+        return {}
+    if request.body.count(b"&") >= MAX_FIELDS:
+        raise MalformedBody(f"the form has more than {MAX_FIELDS:,} fields")
+    return parse_query(request.body.decode(errors="replace"))
+
+
+def form_fields(request: Request) -> dict[str, str]:
+    """The text fields of a form or multipart body. Any other body, or a broken one, has none."""
+    try:
+        return {name: values[-1] for name, values in parse_form(request).items() if isinstance(values[-1], str)}
+    except MalformedBody:
+        return {}
+
+
+def _parse_multipart(body: bytes, content_type: str) -> Fields:
+    from werkzeug.exceptions import RequestEntityTooLarge
+    from werkzeug.formparser import MultiPartParser
+    from werkzeug.http import parse_options_header
+
+    boundary = parse_options_header(content_type)[1].get("boundary")
+    if not boundary:
+        raise MalformedBody("the multipart Content-Type has no boundary")
+    parser = MultiPartParser(stream_factory=lambda *_, **__: io.BytesIO(), max_form_parts=MAX_FIELDS)
+    try:
+        texts, files = parser.parse(io.BytesIO(body), boundary.encode(), len(body))
+    except RequestEntityTooLarge:
+        raise MalformedBody(f"the form has more than {MAX_FIELDS:,} fields") from None
+    except ValueError as error:
+        raise MalformedBody(f"the multipart body is broken: {error}") from None
+    fields: Fields = {name or "": list(values) for name, values in texts.lists()}
+    for name, file in files.items(multi=True):
+        upload = Upload(file.filename or "", file.content_type or "application/octet-stream", file.read())
+        fields.setdefault(name or "", []).append(upload)
+    return fields

@@ -1,0 +1,127 @@
+"""Find the operation for a method and a path. A literal segment beats a partly templated one, which beats `{any}`."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from mockapi.spec.errors import Invalid, MalformedBody, NoRoute, UnsupportedMedia, WrongMethod
+from mockapi.spec.media import parse_query
+from mockapi.spec.operation import PLACEHOLDER, Operation
+from mockapi.spec.request import Request
+
+
+@dataclass(slots=True)
+class _Node:
+    literal: dict[str, "_Node"] = field(default_factory=dict)
+    templated: dict[tuple[str, ...], "_Node"] = field(default_factory=dict)
+    """By the text round a segment's placeholders: ("", ".json") for `{id}.json`."""
+    methods: dict[str, list[tuple[Operation, list[str]]]] = field(default_factory=dict)
+
+
+class Router:
+    def __init__(self, operations: Iterable[Operation], base_paths: Iterable[str]) -> None:
+        self._operations = list(operations)
+        self._bases = sorted({*base_paths, ""}, key=len, reverse=True)
+        self._root = _Node()
+        self._literal: dict[str, _Node] = {}
+        for operation in self._operations:
+            self._add(operation)
+
+    def route(self, method: str, path: str, request: Request | None = None) -> tuple[Operation, dict[str, str]]:
+        """The operation and its decoded path parameters. `request` tells apart operations that share a path."""
+        values: list[str] = []
+        node = self._literal.get(path)
+        if node is None:
+            node, values = self._search(path)
+        found = node.methods.get(method) or (node.methods.get("GET") if method == "HEAD" else None)
+        if not found:
+            raise WrongMethod(list(node.methods))
+        if len(found) > 1 and request is not None:
+            return _choose([(each, dict(zip(names, values, strict=True))) for each, names in found], request)
+        operation, names = found[0]
+        return operation, dict(zip(names, values, strict=True)) if names else {}
+
+    def _add(self, operation: Operation) -> None:
+        node = self._root
+        for segment in operation.path.split("/")[1:]:
+            around = tuple(PLACEHOLDER.split(segment)[::2])
+            if len(around) == 1:
+                node = node.literal.setdefault(unquote(segment), _Node())
+                continue
+            if around not in node.templated:
+                choices = [*node.templated.items(), (around, _Node())]
+                node.templated = dict(sorted(choices, key=lambda choice: -len("".join(choice[0]))))
+            node = node.templated[around]
+        names = PLACEHOLDER.findall(operation.path)
+        node.methods.setdefault(operation.method, []).append((operation, names))
+        if not names:
+            self._literal[operation.path] = node
+            for base in self._bases:
+                self._literal.setdefault(base + operation.path, node)
+
+    def _search(self, path: str) -> tuple[_Node, list[str]]:
+        for base in self._bases:
+            if path == base or path.startswith(base + "/"):
+                segments = (path[len(base) :] or "/").split("/")[1:]
+                if found := _descend(self._root, [unquote(each) for each in segments] if "%" in path else segments):
+                    return found
+        raise NoRoute(self._near(path))
+
+    def _near(self, path: str) -> list[str]:
+        from difflib import get_close_matches
+
+        base = next(each for each in self._bases if path.startswith(each))
+        path = path[len(base) :][:200]
+        segments = path.split("/")
+        # Each template is compared with its placeholders filled from the path, so that ids do not count against it.
+        filled: dict[str, list[str]] = {}
+        for operation in self._operations:
+            parts = operation.path.split("/")
+            if abs(len(parts) - len(segments)) <= 1:
+                text = "/".join(
+                    segments[at] if re.fullmatch(r"\{.*\}", part) and at < len(segments) else part
+                    for at, part in enumerate(parts)
+                )
+                filled.setdefault(text, []).append(repr(operation))
+        return [each for text in get_close_matches(path, filled, n=3) for each in filled[text]][:5]
+
+
+def _descend(node: _Node, segments: list[str]) -> tuple[_Node, list[str]] | None:
+    if not segments:
+        return (node, []) if node.methods else None
+    segment, rest = segments[0], segments[1:]
+    if segment in node.literal and (found := _descend(node.literal[segment], rest)):
+        return found
+    for around, child in node.templated.items():
+        if (values := _between(around, segment)) and (found := _descend(child, rest)):
+            return found[0], values + found[1]
+    return None
+
+
+def _between(around: tuple[str, ...], segment: str) -> list[str] | None:
+    """The placeholders' values in a segment. The first takes the most, so `{name}.{ext}` splits at the last dot."""
+    first, *middle, last = around
+    if not (segment.startswith(first) and segment.endswith(last)):
+        return None
+    rest, values = segment[len(first) : len(segment) - len(last)], []
+    for separator in reversed(middle):
+        rest, _, value = rest.rpartition(separator) if separator else (rest[:-1], "", rest[-1:])
+        values.append(value)
+    values = [rest, *reversed(values)]
+    return values if all(values) else None
+
+
+def _choose(twins: list[tuple[Operation, dict[str, str]]], request: Request) -> tuple[Operation, dict[str, str]]:
+    """Of operations whose paths differ only after `?` or `#`, the one that the request is for."""
+    query = {name: values[0] for name, values in parse_query(request.query).items()}
+    asked = [twin for twin in twins if twin[0].fixed_query.items() <= query.items()] or twins
+    asked.sort(key=lambda twin: -len(twin[0].fixed_query))
+    closest = [twin for twin in asked if len(twin[0].fixed_query) == len(asked[0][0].fixed_query)]
+    for strict in (True, False):
+        for operation, params in closest:
+            with suppress(Invalid, MalformedBody, UnsupportedMedia):
+                operation.decode(request, params, strict=strict)
+                return operation, params
+    return asked[0]

@@ -1,0 +1,250 @@
+"""Questions about a document's schemas: what one amounts to, and whether a value fits it."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+import jsonschema_rs
+
+from mockapi.spec.keywords import SCHEMAS, Schema, map_subschemas
+
+Direction = Literal["request", "response"]
+
+HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
+"""The mark of a property that does not travel in each direction."""
+
+_INTEGER_FORMATS = {
+    "int32": (-(2**31), 2**31 - 1),
+    "int64": (-(2**63), 2**63 - 1),
+    "uint32": (0, 2**32 - 1),
+    "uint64": (0, 2**64 - 1),
+}
+_PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
+_NOT_FOR_VALIDATION = {"title", "description", "default", "example", "examples", "xml", "discriminator", "deprecated"}
+_NOT_FOR_VALIDATION |= {"$defs", "definitions", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"}
+_IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
+_BASE64 = re.compile(r"[\w+/\r\n-]*={0,2}\s*", re.ASCII)
+ANYTHING: Schema = {}
+
+
+class Schemas:
+    """Answers are cached by the identity of the schema, so ask only about schemas that live as long as the document."""
+
+    def __init__(self, named: dict[str, Any], warn: Callable[[str], None]) -> None:
+        self.named = named
+        self._warn = warn
+        self._flat: dict[int, tuple[Any, Schema]] = {}
+        self._types: dict[int, frozenset[str]] = {}
+        self._members: dict[int, dict[str, Any]] = {}
+        self._validators: dict[tuple[int, Direction], tuple[Any, jsonschema_rs.Validator]] = {}
+
+    def flat(self, schema: Any) -> Schema:
+        """A schema with its `$ref` and `allOf` merged in. It guides reading and sampling; it does not judge."""
+        if type(schema) is not dict:
+            return ANYTHING
+        if id(schema) not in self._flat:
+            merged: Schema = {}
+            for part in self.parts(schema):
+                _merge(merged, part)
+            self._flat[id(schema)] = schema, merged
+        return self._flat[id(schema)][1]
+
+    def parts(self, schema: Any, seen: set[int] | None = None) -> Iterator[Schema]:
+        """Each schema that applies through `$ref` and `allOf`, the outermost last."""
+        seen = set() if seen is None else seen
+        if type(schema) is dict and id(schema) not in seen:
+            seen.add(id(schema))
+            for part in (self.target(schema), *schema.get("allOf", ())):
+                yield from self.parts(part, seen)
+            yield schema
+
+    def target(self, schema: Schema) -> Any:
+        return self.named.get(schema["$ref"].removeprefix(SCHEMAS)) if "$ref" in schema else None
+
+    def forms(self, schema: Any) -> list[Schema]:
+        """The flat schema, then each of its `oneOf` and `anyOf` alternatives, at any depth."""
+        found = [self.flat(schema)]
+        for form in found:
+            for branch in (*form.get("oneOf", ()), *form.get("anyOf", ())):
+                if not any(self.flat(branch) is known for known in found):
+                    found.append(self.flat(branch))
+        return found
+
+    def types(self, schema: Any) -> frozenset[str]:
+        """The JSON types that a schema declares or implies. None means any."""
+        flat = self.flat(schema)
+        if id(flat) not in self._types:
+            self._types[id(flat)] = own_types(flat) or frozenset().union(*map(own_types, self.forms(schema)))
+        return self._types[id(flat)]
+
+    def members(self, schema: Any) -> dict[str, Any]:
+        """The properties that any form of a schema declares."""
+        flat = self.flat(schema)
+        if id(flat) not in self._members:
+            choices: dict[str, list[Any]] = {}
+            for form in self.forms(schema):
+                for name, member in form.get("properties", {}).items():
+                    choices.setdefault(name, []).append(member)
+            self._members[id(flat)] = {
+                name: each[0] if len(each) == 1 or name in flat.get("properties", ()) else {"anyOf": each}
+                for name, each in choices.items()
+            }
+        return self._members[id(flat)]
+
+    def member(self, schema: Any, name: str) -> Any:
+        declared = self.members(schema).get(name)
+        return self.keyword(schema, "additionalProperties") if declared is None else declared
+
+    def items(self, schema: Any) -> Any:
+        return self.keyword(schema, "items")
+
+    def keyword(self, schema: Any, keyword: str) -> Any:
+        """A keyword's value in the first form of the schema that has it."""
+        return next((form[keyword] for form in self.forms(schema) if keyword in form), None)
+
+    def is_binary(self, schema: Any) -> bool:
+        if self.keyword(schema, "format") == "binary" or self.keyword(schema, "contentEncoding") == "binary":
+            return True
+        return bool(self.keyword(schema, "contentMediaType")) and not self.keyword(schema, "contentEncoding")
+
+    def fits(self, value: Any, schema: Any, direction: Direction) -> bool:
+        return self.validator(schema, direction).is_valid(value)
+
+    def validator(self, schema: Any, direction: Direction, where: str = "a schema") -> jsonschema_rs.Validator:
+        key = id(schema), direction
+        if key not in self._validators:
+            self._validators[key] = schema, self._compile(self.standalone(schema, direction), where)
+        return self._validators[key][1]
+
+    def standalone(self, schema: Any, direction: Direction) -> Schema:
+        """Plain JSON Schema that needs no other, with OpenAPI's own keywords applied for one direction."""
+        keys: dict[tuple[str, frozenset[str]], str] = {}
+        waiting: list[tuple[str, Any, frozenset[str]]] = []
+
+        def convert(node: Any, exempt: frozenset[str] = frozenset()) -> Any:
+            if type(node) is not dict:
+                return node is not False
+            # `required` and the `readOnly` that lifts it may sit in different members of an `allOf`.
+            exempt |= self.hidden(node, direction)
+            plain = {
+                keyword: map_subschemas(
+                    keyword, value, (lambda c: convert(c, exempt)) if keyword in _IN_PLACE else convert
+                )
+                for keyword, value in node.items()
+                if keyword not in _NOT_FOR_VALIDATION and not keyword.startswith("x-")
+            }
+            if "$ref" in node:
+                use = node["$ref"], exempt
+                if use not in keys:
+                    keys[use] = str(len(keys))
+                    waiting.append((keys[use], self.target(node), exempt))
+                plain["$ref"] = f"#/$defs/{keys[use]}"
+            if "required" in plain:
+                plain["required"] = [name for name in plain["required"] if name not in exempt]
+            if bounds := _INTEGER_FORMATS.get(plain.get("format", "")):
+                plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
+            if direction == "request":
+                _discriminate(node, plain)
+                if node.get("x-nullable"):
+                    return {"if": {"type": "null"}, "else": plain}
+            return plain
+
+        root = {"allOf": [convert(schema)], "$defs": {}}
+        while waiting:
+            key, target, exempt = waiting.pop()
+            root["$defs"][key] = convert(target, exempt)  # type: ignore[index]
+        return root
+
+    def hidden(self, schema: Any, direction: Direction) -> frozenset[str]:
+        """The names of the properties that do not travel in a direction."""
+        properties = self.flat(schema).get("properties", {})
+        return frozenset(name for name, each in properties.items() if self.flat(each).get(HIDDEN[direction]) is True)
+
+    def _compile(self, schema: Schema, where: str) -> jsonschema_rs.Validator:
+        """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""
+        while True:
+            try:
+                return jsonschema_rs.Draft202012Validator(
+                    schema, validate_formats=True, formats={"byte": _is_base64}, offline=True
+                )
+            except jsonschema_rs.ValidationError as error:
+                self._warn(f"{where}: a rule is not checked: {error.message[:200]}")
+                if not _drop(schema, error.instance_path):
+                    schema = {}
+
+
+def own_types(flat: Schema) -> frozenset[str]:
+    if "type" in flat:
+        return frozenset([flat["type"]] if isinstance(flat["type"], str) else flat["type"])
+    if values := [flat["const"]] if "const" in flat else flat.get("enum"):
+        return frozenset(_PYTHON_TYPES.get(type(value), "null") for value in values)
+    if "properties" in flat or "additionalProperties" in flat:
+        return frozenset(["object"])
+    return frozenset(["array"] if "items" in flat or "prefixItems" in flat else [])
+
+
+def _merge(merged: Schema, part: Schema) -> None:
+    for keyword, value in part.items():
+        if keyword in ("$ref", "allOf"):
+            continue
+        if keyword not in merged:
+            merged[keyword] = value
+        elif keyword == "properties":
+            known = merged[keyword]
+            both = {name: {"allOf": [known[name], each]} for name, each in value.items() if name in known}
+            merged[keyword] = known | value | both
+        elif keyword == "items":
+            merged[keyword] = {"allOf": [merged[keyword], value]}
+        elif keyword == "required":
+            merged[keyword] = list(dict.fromkeys(merged[keyword] + value))
+        elif keyword == "enum":
+            merged[keyword] = [each for each in value if each in merged[keyword]] or value
+        elif keyword == "type":
+            merged[keyword] = sorted(own_types(merged) & own_types(part)) or ("integer" if value == "number" else value)
+        elif keyword.startswith(("min", "exclusiveMin", "max", "exclusiveMax")) and isinstance(value, int | float):
+            merged[keyword] = (max if "min" in keyword.lower() else min)(merged[keyword], value)
+        else:
+            merged[keyword] = value
+
+
+def tags_of(schema: Schema, branch: Any) -> list[str]:
+    """The values of a schema's discriminator that pick one of its alternatives."""
+    ref = branch.get("$ref") if type(branch) is dict else None
+    mapping = schema["discriminator"].get("mapping")
+    mapped = [value for value, target in mapping.items() if target == ref] if type(mapping) is dict else []
+    return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
+
+
+def _discriminate(schema: Schema, plain: Schema) -> None:
+    """A discriminator's value picks the alternative, however many of the others the value would also fit."""
+    name = schema.get("discriminator", {}).get("propertyName")
+    keyword = "oneOf" if "oneOf" in schema else "anyOf"
+    if type(name) is str and keyword in schema:
+        branches = plain.pop(keyword)
+        choice = {keyword: branches}
+        for branch, converted in zip(schema[keyword], branches, strict=True):
+            if (tags := tags_of(schema, branch)) and len(branches) < 50:  # each adds a level of nesting
+                picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
+                choice = {"if": picked, "then": converted, "else": choice}
+        plain["allOf"] = [*plain.get("allOf", ()), choice]
+
+
+def _drop(node: Any, path: list[str | int]) -> bool:
+    """Remove what `path` leads to, or the list that holds it."""
+    holder = None
+    for step in path:
+        if type(node) is dict and str(step) in node:
+            holder = node, str(step)
+            node = node[str(step)]
+        elif type(node) is list and type(step) is int and step < len(node):
+            node = node[step]
+        else:
+            return False
+    if holder is None or holder[1] == "$defs" or holder[1].isdigit():
+        return False
+    del holder[0][holder[1]]
+    return True
+
+
+def _is_base64(text: str) -> bool:
+    return _BASE64.fullmatch(text) is not None
