@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     Seventeen utility endpoints behind one set of plans, as mockapi serves them. A key is `zk_<product>_<secret>` and
-    serves one product, which is the scope that each operation names. Booleans are sent as 1 and 0. Seven endpoints
+    serves one product, which is the scope that each operation names. Switches are 1 or 0, or true or false. Seven endpoints
     report their own failures inside HTTP 200, so read the body's `status` too.
 
 components:
@@ -172,7 +172,7 @@ paths:
       parameters:
         - {name: host, in: query, required: true, schema: *address, example: example.com}
         - {name: port, in: query, schema: {type: integer, enum: [443, 8443, 465, 993, 995, 636, 5061], default: 443}}
-        - &fresh {name: fresh, in: query, description: Skip the cache., schema: &off {type: boolean, default: false}}
+        - &fresh {name: fresh, in: query, description: Skip the cache., schema: &off {type: [integer, boolean], enum: [0, 1, false, true], default: 0}}
       responses:
         <<: *usual
         "422": *failure
@@ -388,7 +388,7 @@ paths:
         - *render
         - *fresh
         - {name: mode, in: query, schema: &mode {type: string, enum: [article, full], default: article}}
-        - {name: images, in: query, schema: &on {type: boolean, default: true}}
+        - {name: images, in: query, schema: &on {<<: *off, default: 1}}
         - {name: links, in: query, schema: *on}
         - {name: max_chars, in: query, schema: &max_chars {type: integer, minimum: 1000, maximum: 500000, default: 100000}}
         - {name: format, in: query, schema: &json_or_text {type: string, enum: [json, text], default: json}}

@@ -12,7 +12,6 @@ from mockapi.errors import ApiError
 from mockapi.limits.headers import figure
 from mockapi.profiles.zactonz import codes, domains, files, mail, pages, pictures
 from mockapi.profiles.zactonz.answers import Fields, bad_input, ok
-from mockapi.reply import Reply
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Operation, Request, Violation, form_fields
 
@@ -81,11 +80,6 @@ class Zactonz(Behaviour):
 
     def reject(self, call: Call, violations: list[Violation]) -> ApiError:
         return bad_input(call, "; ".join(map(_reason, violations)))
-
-    def refusal(self, call: Call, error: ApiError, reply: Reply) -> Reply:
-        if call.operation.id == "encodeQr" and not call.bare:
-            reply.headers |= codes.ANY_ORIGIN
-        return reply
 
 
 def _reason(violation: Violation) -> str:

@@ -31,7 +31,7 @@ def email_domain(call: Call, fields: Fields) -> Any:
     domain, selectors = host_of(fields["domain"]), fields.get("selectors") or ["default"]
     if does_not_exist(domain):
         raise bad_input(call, "The domain does not exist")
-    checked_at, _ = cached(call, "emailDomain", domain, selectors, fields["probe"])
+    checked_at, _ = cached(call, "emailDomain", domain, selectors, int(fields["probe"]))
     score, server = seeded(call, domain).randrange(70, 96), f"mail.{domain}"
     smtp = {"smtp": {"reachable": True, "banner": f"220 {server} ESMTP", "starttls": True}} if fields["probe"] else {}
     reports = f"mailto:dmarc@{domain}"

@@ -12,7 +12,6 @@ WORDS = "amber bridge candle harbour island lantern meadow orchard pebble river 
 DRIVE_LINK = re.compile(
     r"https?://(?:drive|docs)\.google\.com/(?:[\w/]{0,80}/)?(?:file/d/|open\?id=)([\w-]+)", re.ASCII
 )
-MARKDOWN_OPTIONS = ("mode", "render", "images", "links", "max_chars")
 
 
 def _sentences(call: Call, source: str, count: int) -> list[str]:
@@ -28,7 +27,9 @@ def _absolute(url: str) -> str:
 def unfurl(call: Call, fields: Fields) -> Any:
     url = _absolute(fields["url"])
     host = reach(call, url)
-    _, from_cache = cached(call, "unfurl", url, fields["render"], fields["verify_image"], fresh=fields["fresh"])
+    _, from_cache = cached(
+        call, "unfurl", url, int(fields["render"]), int(fields["verify_image"]), fresh=fields["fresh"]
+    )
     title, description = _sentences(call, url, 2)
     icon = f"https://{host}/favicon.ico"
     image = {"url": f"https://{host}/cover.png", "width": 1200, "height": 630, "alt": title, "type": "image/png"}
@@ -48,7 +49,7 @@ def unfurl(call: Call, fields: Fields) -> Any:
         feeds=[{"url": f"https://{host}/feed.xml", "type": "application/rss+xml", "title": title}],
         twitter={"card": "summary_large_image", "site": None, "creator": None},
         image=image | ({"verified": True, "bytes": 48_000} if fields["verify_image"] else {}),
-        rendered=fields["render"],
+        rendered=bool(fields["render"]),
         from_cache=from_cache,
     )
 
@@ -61,8 +62,8 @@ def markdown(call: Call, fields: Fields) -> Any:
     else:
         url = _absolute(fields["url"])
         host = reach(call, url)
-        options = [fields[name] for name in MARKDOWN_OPTIONS]
-        _, from_cache = cached(call, "markdown", url, options, fresh=fields["fresh"])
+        options = [int(fields[name]) for name in ("render", "images", "links", "max_chars")]
+        _, from_cache = cached(call, "markdown", url, fields["mode"], options, fresh=fields["fresh"])
     title, *sentences = _sentences(call, url or fields["html"], 20)  # longer than the least `max_chars`
     blocks = [f"# {title}", *(["![Cover](https://example.com/cover.png)"] if fields["images"] else [])]
     blocks += ["[More](https://example.com/more)" if fields["links"] else "More", *(f"{it}." for it in sentences)]
@@ -82,7 +83,7 @@ def markdown(call: Call, fields: Fields) -> Any:
         length=len(text),
         markdown=text,
         truncated=text != whole,
-        rendered=fields["render"],
+        rendered=bool(fields["render"]),
         from_cache=from_cache,
     )
 
