@@ -8,6 +8,8 @@ from typing import NamedTuple
 from mockapi.reply import Reply
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "svg": "image/svg+xml", "pdf": "application/pdf"}
+QUICKEST = {"compress_level": 1, "optimize": False, "speed": 10}
+"""Options of the PNG, GIF and AVIF encoders. Each ignores the others'."""
 MAX_AVIF_PIXELS = 2048 * 2048
 """The AVIF encoder needs some 14 bytes a pixel, and would hold the server up for a second at 25 megapixels."""
 
@@ -25,7 +27,7 @@ class Placeholder(NamedTuple):
 
 @lru_cache(maxsize=64)
 def encode(file: Placeholder) -> bytes:
-    """The largest takes 25 MB while it is made, and 300 KB in the cache."""
+    """The largest takes under 70 MB while it is made, and 300 KB in the cache."""
     kind, width, height, grey = file
     if kind == "svg":
         fill = f'<rect width="100%" height="100%" fill="#{f"{grey:02x}" * 3}"/>'
@@ -38,7 +40,7 @@ def encode(file: Placeholder) -> bytes:
     if kind == "pdf":  # one pixel, stretched over the page
         Image.new("L", (1, 1), grey).save(out, kind, dpi=(72 / width, 72 / height), creationDate=None, modDate=None)
     else:
-        Image.new("L", (width, height), grey).save(out, kind.replace("jpg", "jpeg"), compress_level=1, speed=10)
+        Image.new("L", (width, height), grey).save(out, kind.replace("jpg", "jpeg"), **QUICKEST)
     return out.getvalue()
 
 
