@@ -35,8 +35,7 @@ class MockApp(Flask):
         """Mocked calls skip Flask's contexts and hooks, which would cost more than all the rest of their work."""
         if environ["wsgi.multiprocess"]:
             return _send(Reply(ONE_WORKER.encode(), 503, "text/plain"), "GET", start_response)
-        path = environ["PATH_INFO"]
-        if path.startswith(PREFIX) and path[len(PREFIX) :][:1] in ("", "/"):
+        if environ["PATH_INFO"].startswith(PREFIX) and self._is_control(environ["PATH_INFO"] + "/"):
             return super().wsgi_app(environ, start_response)
         request = self._read(environ)
         cross_origin = "origin" in request.headers
@@ -44,6 +43,11 @@ class MockApp(Flask):
         if cross_origin:
             cors.share(request, reply)
         return _send(reply, request.method, start_response)
+
+    def _is_control(self, path: str) -> bool:
+        """A document's own base path wins, where it lies inside ours."""
+        base = self.engine.profile.document.base_path
+        return path.startswith(f"{PREFIX}/") and not (base.startswith(f"{PREFIX}/") and path.startswith(f"{base}/"))
 
     def _read(self, environ: dict[str, Any]) -> Request:
         headers = {name: value for key, value in environ.items() if (name := _header_name(key)) and value}

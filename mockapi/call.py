@@ -18,7 +18,7 @@ from mockapi.spec import Operation, Request
 if TYPE_CHECKING:
     from mockapi.pipeline.credentials import Credential
     from mockapi.pipeline.engine import Engine
-    from mockapi.pipeline.route import Route
+    from mockapi.pipeline.route import Charges, Route
     from mockapi.sandbox.faults import Strike
     from mockapi.sandbox.idempotency import Remembered
 
@@ -38,6 +38,7 @@ class Call:
 
     # For the steps of the pipeline.
     route: Route
+    charges: Charges
     path_params: dict[str, str]
     presented: Token | None = None
     """The token that the call came with, good or not."""

@@ -19,7 +19,7 @@ class Curl:
 
     @cached_property
     def _sample(self) -> tuple[Operation, Request] | None:
-        """The simplest metered call that the main token may make."""
+        """The fixture's `read`, or else the simplest metered call that the main token may make."""
         engine = self._engine
         sandbox = engine.sandboxes.default
 
@@ -30,7 +30,8 @@ class Curl:
             return forbidden or gated, operation.method != "GET", "{" in operation.path, route.anonymous
 
         operations = [it for it in engine.profile.document.operations.values() if not it.unimplemented]
-        simplest = min(operations, key=difficulty, default=None)
+        chosen = engine.profile.document.operations.get((sandbox.fixture.check or {}).get("read", ""))
+        simplest = chosen or min(operations, key=difficulty, default=None)
         return (simplest, example_request(simplest)) if simplest else None
 
     def line(self, origin: str, sandbox: Sandbox) -> str:

@@ -1,11 +1,12 @@
 """Readings as response headers, in whatever dialect the fixture speaks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
-from mockapi.limits.meter import Reading, tightest
+from mockapi.limits.limit import Limit
+from mockapi.limits.meter import Reading
 from mockapi.limits.template import ABSENT, as_text, render
 from mockapi.limits.windows import SECOND
 
@@ -34,7 +35,8 @@ def _per_second(reading: Reading, now: int) -> float:
     return int(rate) if rate.is_integer() else rate
 
 
-FIGURES: dict[str, Callable[[Reading, int], Any]] = {
+Figure = Callable[[Reading, int], Any]
+FIGURES: dict[str, Figure] = {
     "name": lambda reading, now: reading.limit.name,
     "unit": lambda reading, now: reading.limit.unit,
     "bucket": lambda reading, now: f"{crc32(reading.bucket.encode()):08x}",
@@ -72,23 +74,46 @@ class Header:
     otherwise: str | None = None
     """Sent when no such limit covers the call."""
 
-    def shows(self, reading: Reading) -> bool:
-        limit = reading.limit
+    def shows(self, limit: Limit) -> bool:
         chosen = limit.name in self.of if self.of else limit.report
-        return chosen and reading.allow is not None and self.unit in (None, limit.unit)
+        return chosen and limit.allow is not None and self.unit in (None, limit.unit)
 
 
-def limit_headers(
-    headers: Mapping[str, Header],
-    readings: Sequence[Reading],
-    refusal: Reading | None,
-    now: int,
-    defaults: Mapping[str, Any],
-) -> Iterable[tuple[str, str]]:
-    for name, header in headers.items():
-        shown = [reading for reading in readings if header.shows(reading)]
-        if not header.each and len(shown) > 1:
-            shown = [it for it in shown if it is refusal] or [tightest(shown, now) or shown[0]]
-        values = [render(header.value, lambda name, it=it: figure(name, it, now, defaults)) for it in shown]  # type: ignore[misc]
-        if value := ",".join(as_text(value) for value in values if value is not ABSENT) or header.otherwise:
-            yield name, value
+class HeaderWriter:
+    """The headers of calls that these limits cover. All that does not change from call to call is worked out once."""
+
+    def __init__(self, headers: Mapping[str, Header], limits: Sequence[Limit], defaults: Mapping[str, Any]) -> None:
+        self._fixed: dict[str, str] = {}
+        self._tightest: dict[tuple[int, ...], list[tuple[str, Figure]]] = {}
+        self._each: list[tuple[str, Figure, tuple[int, ...]]] = []
+        for name, header in headers.items():
+            places = tuple(place for place, limit in enumerate(limits) if header.shows(limit))
+            if not places:
+                self._fixed |= {name: header.otherwise} if header.otherwise else {}
+            elif header.each:
+                self._each.append((name, _filler(header.value, defaults), places))
+            else:
+                self._tightest.setdefault(places, []).append((name, _filler(header.value, defaults)))
+
+    def write(self, headers: dict[str, str], readings: Sequence[Reading], refusal: Reading | None, now: int) -> None:
+        """`readings` are in the order of the limits."""
+        headers.update(self._fixed)
+        for places, fillers in self._tightest.items():
+            reading = readings[places[0]]
+            for place in places[1:]:
+                other = readings[place]
+                if other is refusal or (reading is not refusal and other.is_tighter_than(reading, now)):
+                    reading = other
+            for name, fill in fillers:
+                if (value := fill(reading, now)) is not None:
+                    headers[name] = str(value)
+        for name, fill, places in self._each:
+            headers[name] = ",".join([str(it) for place in places if (it := fill(readings[place], now)) is not None])
+
+
+def _filler(template: str, defaults: Mapping[str, Any]) -> Figure:
+    def fill(reading: Reading, now: int) -> str | None:
+        value = render(template, lambda name: figure(name, reading, now, defaults))
+        return None if value is ABSENT else as_text(value)
+
+    return FIGURES.get(template[1:], fill) if template.startswith("$") else fill

@@ -37,7 +37,8 @@ class Reading:
 
     @property
     def remaining(self) -> int:
-        return 0 if self.blocked_until else max(0, (self.allow or 0) - self.used)
+        left = (self.allow or 0) - self.used
+        return left if left > 0 and not self.blocked_until else 0
 
     @property
     def bucket(self) -> str:
@@ -52,6 +53,11 @@ class Reading:
     def retry_at(self, now: int) -> int:
         """When the same call would fit."""
         return self.blocked_until or self.counter.ready_at(now, (self.allow or 0) - self.cost)
+
+    def is_tighter_than(self, other: "Reading", now: int) -> bool:
+        """It has less left, or both are spent and it resets later."""
+        mine, theirs = self.remaining, other.remaining
+        return mine < theirs or (mine == theirs == 0 and self.reset_at(now) > other.reset_at(now))
 
     def charge(self, now: int) -> None:
         self.counter.add(now, self.cost)
@@ -162,11 +168,8 @@ class Meter:
 
 
 def tightest(readings: Iterable[Reading], now: int) -> Reading | None:
-    """The reading with the least left. Among spent ones, the one that resets last."""
-    best: Reading | None = None
-    least = 0
+    best = None
     for reading in readings:
-        left = reading.remaining
-        if best is None or left < least or (left == least == 0 and reading.reset_at(now) > best.reset_at(now)):
-            best, least = reading, left
+        if best is None or reading.is_tighter_than(best, now):
+            best = reading
     return best

@@ -50,7 +50,6 @@ def authenticate(call: Call) -> None:
     """Where a token is optional, a bad one makes the call anonymous."""
     if not call.route.anonymous and not (call.token and _ways(call)):
         failure = _failure(call)
-        call.token = None
         metering.count_failed_authentication(call)
         raise failure
     if call.token and call.sandbox.suspended:

@@ -83,7 +83,7 @@ class Engine:
             fixture.idempotency.header.lower() if fixture.idempotency else "idempotency-key"
         )
         try:
-            call.operation, call.path_params = self.profile.document.route(request.method, request.path)
+            call.operation, call.path_params = self.profile.document.route(request.method, request.path, request)
             call.route = self.route(call.operation)
         except (NoRoute, WrongMethod) as miss:
             call.route = self.route(None)
@@ -134,7 +134,7 @@ def _respond(call: Call, reply: Reply | None) -> Reply:
         reply, call.bare = injection.raw_reply(strike), True
     headers = {"Date": http_date(call.now // SECOND)}
     if not call.bare:
-        headers |= metering.headers(call)
+        metering.write_headers(call, headers)
     if fixture.request_id and call.request_id and (call.error or not call.bare):
         headers[fixture.request_id.header] = call.request_id
     if call.error:

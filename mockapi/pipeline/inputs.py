@@ -73,7 +73,7 @@ def body_digest(call: Call) -> str | None:
         content_type = call.request.headers.get("content-type", "")
         if "boundary=" in content_type:
             boundary = content_type.partition("boundary=")[2].partition(";")[0].strip('" ')
-            raw = b"\0".join(sorted(raw.split(b"--" + boundary.encode())))
+            raw = b"".join(sorted(blake2b(part).digest() for part in raw.split(b"--" + boundary.encode())))
         elif "urlencoded" in content_type:
             raw = b"&".join(sorted(raw.split(b"&"), key=lambda pair: pair.partition(b"=")[0]))
         elif "json" in content_type:

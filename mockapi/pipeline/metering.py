@@ -10,7 +10,6 @@ from math import ceil
 
 from mockapi.call import Call
 from mockapi.errors import ApiError
-from mockapi.limits.headers import limit_headers
 from mockapi.limits.meter import Reading
 from mockapi.pipeline import inputs
 from mockapi.pipeline.route import Charge
@@ -29,12 +28,15 @@ DIMENSIONS: dict[str, Callable[[Call, str], str]] = {
 
 def screen(call: Call) -> None:
     """The limits that need no account. What they refuse is not counted by any other limit."""
-    if charges := call.route.charges(call.plan, call.token is not None).screens:
-        _gate(call, charges)
+    scopes = call.engine.profile.behaviour.charged_scopes(call) if call.route.dynamic_scopes else ()
+    call.charges = call.route.charges(call.plan, call.token is not None, scopes)
+    if call.charges.screens:
+        _gate(call, call.charges.screens)
 
 
 def count_failed_authentication(call: Call) -> None:
-    _gate(call, call.route.charges(call.plan, False).failed_auth)
+    call.token, call.charges = None, call.route.charges(call.plan, False)
+    _gate(call, call.charges.failed_auth)
 
 
 def _gate(call: Call, charges: Sequence[Charge]) -> None:
@@ -53,10 +55,7 @@ def _gate(call: Call, charges: Sequence[Charge]) -> None:
 def read(call: Call) -> list[Reading]:
     """The call's counters, as it finds them."""
     if call.readings is None:
-        route, authenticated = call.route, call.token is not None
-        scopes = call.engine.profile.behaviour.charged_scopes(call) if route.dynamic_scopes else ()
-        charges = route.charges(call.plan, authenticated, scopes).ordinary if authenticated or route.anonymous else ()
-        call.readings = [_read(call, charge) for charge in charges]
+        call.readings = [_read(call, charge) for charge in call.charges.ordinary]
     return call.readings
 
 
@@ -88,12 +87,12 @@ def settle(call: Call, free: bool) -> None:
             call.delivery.cleanups.append(partial(reading.counter.add, call.now, -reading.cost))
 
 
-def headers(call: Call) -> dict[str, str]:
+def write_headers(call: Call, headers: dict[str, str]) -> None:
     """Every authenticated call gets its limit headers, whichever step refused it."""
-    if not (call.token or call.route.anonymous):
-        return {}
-    fixture, refusal = call.sandbox.fixture, call.error.reading if call.error else None
-    return dict(limit_headers(fixture.headers, read(call), refusal, call.now, fixture.vars), **call.overage)
+    readings = read(call)
+    call.charges.headers.write(headers, readings, call.error.reading if call.error else None, call.now)
+    if call.overage:
+        headers.update(call.overage)
 
 
 def _read(call: Call, charge: Charge) -> Reading:

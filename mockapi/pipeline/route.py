@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from mockapi.fixture.model import Plan
 from mockapi.limits.coverage import Coverage, Subject
+from mockapi.limits.headers import HeaderWriter
 from mockapi.limits.limit import Cost, Limit
 from mockapi.spec import Operation
 
@@ -30,6 +31,7 @@ class Charges:
     screens: tuple[Charge, ...]
     failed_auth: tuple[Charge, ...]
     ordinary: tuple[Charge, ...]
+    headers: HeaderWriter
 
 
 class Route:
@@ -61,15 +63,19 @@ class Route:
 
     def charges(self, plan: Plan, authenticated: bool, scopes: tuple[str, ...] = ()) -> Charges:
         key = plan, authenticated, scopes
-        if key not in self._charges:
-            subject = replace(self.subject, authenticated=authenticated, scopes=scopes or self.subject.scopes)
-            found = [charge for limit in plan.limits.values() for charge in _charges(limit, subject)]
-            self._charges[key] = Charges(
-                tuple(it for it in found if it.limit.screen),
-                tuple(it for it in found if not it.limit.screen and it.limit.counts == "failed-auth"),
-                tuple(it for it in found if not it.limit.screen and it.limit.counts != "failed-auth"),
-            )
-        return self._charges[key]
+        return self._charges.get(key) or self._charges.setdefault(key, self._find_charges(*key))
+
+    def _find_charges(self, plan: Plan, authenticated: bool, scopes: tuple[str, ...]) -> Charges:
+        fixture = self._profile.fixture
+        subject = replace(self.subject, authenticated=authenticated, scopes=scopes or self.subject.scopes)
+        found = [charge for limit in plan.limits.values() for charge in _charges(limit, subject)]
+        screens = tuple(it for it in found if it.limit.screen)
+        failed_auth = tuple(it for it in found if it not in screens and it.limit.counts == "failed-auth")
+        if not (authenticated or self.anonymous):
+            return Charges(screens, failed_auth, (), HeaderWriter({}, (), {}))
+        ordinary = tuple(it for it in found if it not in screens + failed_auth)
+        headers = HeaderWriter(fixture.headers, [it.limit for it in ordinary], fixture.vars)
+        return Charges(screens, failed_auth, ordinary, headers)
 
 
 def scopes_of(way: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
