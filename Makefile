@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: serve test test-external lint lock
+.PHONY: serve test test-external lint lock schema
 
 serve: .venv/installed
 	$(BIN)/mockapi serve $(ARGS)
@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
+
+schema: .venv/installed
+	$(BIN)/python -c 'import json, mockapi.fixture.editor as it; print(json.dumps(it.fixture_json_schema(), indent=1))' > docs/fixture.schema.json
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
