@@ -1,6 +1,6 @@
 openapi: 3.1.0
 info:
-  title: HostTracker API v2, as mockapi serves it
+  title: HostTracker API v2
   version: '2'
   description: >-
     An unofficial description of the part of the API that the mock simulates. Instants are Unix seconds.
@@ -38,7 +38,7 @@ x-shared:
     - &closedOrNull {<<: [*objectOrNull, *closed]}
     - &pageSize {type: integer, minimum: 1, maximum: 500, default: 50}
     - &since {type: string, pattern: '^(sync-)?[0-9]{1,12}$', description: An instant or a `syncCursor`.}
-    - &webUrl {type: string, maxLength: 2048, pattern: '^https?://[A-Za-z0-9][!-~]*$'}
+    - &webUrl {type: string, maxLength: 2048, pattern: '^https?://[A-Za-z0-9][-.:@A-Za-z0-9_]*([/?#][!-~]*)?$'}
   vocabularies:
     - &monitorType
       type: string
@@ -62,18 +62,18 @@ x-shared:
     - &repeated {in: query, style: form, explode: true}
     - &commas {<<: *repeated, x-comma-separated: true}
     - &fields {<<: *commas, name: fields, description: The members to keep on each row besides `id`.}
-    - &expand {<<: *commas, name: expand, description: Blocks to add. Sending it replaces the defaults.}
+    - &expand {<<: *commas, name: expand, description: Blocks to add. Sending it replaces the defaults even if it is empty.}
     - &limit {name: limit, in: query, schema: *pageSize}
     - &cursor {name: cursor, in: query, schema: *text, description: The last `nextCursor` of the same query.}
     - &from {name: from, in: query, schema: *instant}
     - &to {name: to, in: query, schema: *instant}
     - &search {name: q, in: query, schema: *text, description: Part of the name or the address in any letter case.}
     - &updatedSince {name: updatedSince, in: query, schema: *since}
-    - &byId {<<: *commas, name: id, schema: *ids}
+    - &byId {<<: *commas, name: id, schema: *someIds}
     - &pathId {name: id, in: path, required: true, schema: *id}
     - &pathMonitor {<<: *pathId, name: monitorId}
     - &key {name: Idempotency-Key, in: header, schema: *text, description: Replays the first success for 24 hours.}
-    - &neededKey {<<: *key, required: true}
+    - &neededKey {<<: *key, required: true, schema: {type: string, pattern: '[!-~]'}}
     - &paging {limit: {<<: [*intOrNull, *pageSize]}, cursor: *textOrNull}
   access:
     - &readAccount {tags: [account], security: [{bearer: ['account:read']}]}
@@ -144,10 +144,11 @@ paths:
         - <<: *expand
           schema:
             type: array
-            items: {type: string, enum: [quota]}
+            items: {type: string, enum: [quota, '']}
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, login, timezone, language, profile, defaultAgentPools, flags, package,
               usage, overlimits, limits, badges, quota]}
       responses:
@@ -162,6 +163,7 @@ paths:
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, apiEnabled, limit, used, remaining, resetAt, pools, tokenCap, scopes]}
       responses:
         <<: *refusals
@@ -175,6 +177,7 @@ paths:
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, monitor, contact, report, maintenance]}
       responses:
         <<: *refusals
@@ -189,10 +192,10 @@ paths:
         - *limit
         - *cursor
         - *byId
-        - {<<: *commas, name: includeId, schema: *ids}
-        - {<<: *commas, name: type, schema: *monitorTypes}
-        - {<<: *commas, name: state, schema: *monitorStates}
-        - {<<: *commas, name: preset, schema: &presets {type: array, items: *preset}}
+        - {<<: *commas, name: includeId, schema: *someIds}
+        - {<<: *commas, name: type, schema: {<<: *monitorTypes, minItems: 1}}
+        - {<<: *commas, name: state, schema: {<<: *monitorStates, minItems: 1}}
+        - {<<: *commas, name: preset, schema: {<<: &presets {type: array, items: *preset}, minItems: 1}}
         - {<<: *commas, name: tag, schema: *texts}
         - {<<: *repeated, name: url, schema: *texts}
         - {name: like, in: query, schema: *flag}
@@ -216,11 +219,12 @@ paths:
           schema: &monitorBlocks
             type: array
             items: {type: string, enum: [settings, attached, subscription, maintenance, lastIncident, lastResult,
-              lastResult.metrics, lastResult.recheck, spans, uptime, count, summary]}
+              lastResult.metrics, lastResult.recheck, spans, uptime, count, summary, '']}
         - &monitorFieldsParam
           <<: *fields
           schema: &monitorFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, type, name, url, effectiveUrl, state, since, enabled, tags, created,
               updated, openStat, fullLog, interval, cronSchedule, slaTarget, locations, recheck, settings, attached,
               attachedResults, expirationDate, certNotBefore, subscription, maintenance, lastIncident, lastResult,
@@ -338,8 +342,8 @@ paths:
       parameters:
         - *limit
         - *cursor
-        - {<<: *commas, name: state, schema: &windowStates {type: array, items: *windowState}}
-        - {<<: *commas, name: monitor, schema: *ids}
+        - {<<: *commas, name: state, schema: {<<: &windowStates {type: array, items: *windowState}, minItems: 1}}
+        - {<<: *commas, name: monitor, schema: *someIds}
         - *from
         - *to
         - *updatedSince
@@ -354,11 +358,12 @@ paths:
           schema: &windowBlocks
             type: array
             items: {type: string, enum: [monitor, monitor.settings, monitor.subscription, monitor.lastIncident,
-              monitor.maintenance]}
+              monitor.maintenance, '']}
         - &windowFieldsParam
           <<: *fields
           schema: &windowFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, name, from, to, durationSec, timezone, recurrence, enabled, state,
               overlimited, suppress, monitorIds, monitors, created, updated]}
       responses: &listMaintenance
@@ -459,7 +464,7 @@ paths:
         - *limit
         - *cursor
         - *byId
-        - {<<: *commas, name: type, schema: *contactTypes}
+        - {<<: *commas, name: type, schema: {<<: *contactTypes, minItems: 1}}
         - {name: confirmed, in: query, schema: *flag}
         - *search
         - *updatedSince
@@ -474,11 +479,12 @@ paths:
           <<: *expand
           schema: &contactBlocks
             type: array
-            items: {type: string, enum: [subscription, template, group, count, summary]}
+            items: {type: string, enum: [subscription, template, group, count, summary, '']}
         - &contactFieldsParam
           <<: *fields
           schema: &contactFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, type, name, address, confirmed, overlimited, alertDelay, sendCost,
               gateway, language, groupedAlerts, billingNotifications, sendNews, mimeType, httpHeaders, templates,
               activePeriod, botId, subscription, groups, created, updated]}
@@ -580,6 +586,7 @@ paths:
           <<: *fields
           schema: &monitorReportFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, contact, frequencies, created]}
       responses: &listMonitorReport
         <<: *itemRefusals
@@ -639,6 +646,7 @@ paths:
           <<: *fields
           schema: &contactReportFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, monitor, frequencies, created]}
       responses: &listContactReport
         <<: *itemRefusals
@@ -693,20 +701,21 @@ paths:
       parameters:
         - *limit
         - *cursor
-        - {<<: *commas, name: monitor.id, schema: *ids}
-        - {<<: *commas, name: monitor.type, schema: *monitorTypes}
+        - {<<: *commas, name: monitor.id, schema: *someIds}
+        - {<<: *commas, name: monitor.type, schema: {<<: *monitorTypes, minItems: 1}}
         - {<<: *commas, name: monitor.tag, schema: *texts}
         - {<<: *repeated, name: monitor.url, schema: *texts}
         - {name: monitor.like, in: query, schema: *flag}
         - {name: monitor.q, in: query, schema: *text}
-        - {<<: *commas, name: contact.id, schema: *ids}
-        - {<<: *commas, name: contact.type, schema: *contactTypes}
+        - {<<: *commas, name: contact.id, schema: *someIds}
+        - {<<: *commas, name: contact.type, schema: {<<: *contactTypes, minItems: 1}}
         - {name: contact.confirmed, in: query, schema: *flag}
         - {name: contact.q, in: query, schema: *text}
         - &reportFieldsParam
           <<: *fields
           schema: &reportFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, monitor, contact, frequencies, created]}
       responses: &listReportSubscription
         <<: *refusals
@@ -736,6 +745,8 @@ paths:
                 contact.confirmed: *flagOrNull
                 contact.q: *textOrNull
                 fields: {<<: [*listOrNull, *reportFields]}
+              if: {required: [monitor.like], properties: {monitor.like: {const: true}}}
+              then: {required: [monitor.url], properties: {monitor.url: {type: array}}}
       responses: {<<: [*listReportSubscription, *withBody]}
   /report/{id}:
     parameters: [{<<: *pathId, schema: *text}]
@@ -777,6 +788,7 @@ paths:
         - <<: *fields
           schema: &pageRowFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, slug, title, componentCount, unresolvedIncidents, hasPassword, created]}
       responses: &listStatusPage
         <<: *refusals
@@ -817,6 +829,7 @@ paths:
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, slug, title, componentCount, unresolvedIncidents, hasPassword, created,
               settings, components, customDomain]}
       responses:
@@ -849,6 +862,7 @@ paths:
         - <<: *fields
           schema: &subscriberFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, kind, url, email, componentId, confirmedAt, created]}
       responses: &listStatusPageSubscriber
         <<: *itemRefusals
@@ -892,14 +906,18 @@ paths:
         - *cursor
         - <<: *commas
           name: type
-          schema: &checkTypes
+          schema:
             type: array
-            items: {type: string, enum: [http, ping, port, trace, dns, dnsbl, whois, webRisk, crawl, waterfall]}
+            minItems: 1
+            items: &checkType
+              type: string
+              enum: [http, ping, port, trace, dns, dnsbl, whois, webRisk, crawl, waterfall]
         - *from
         - *to
         - <<: *fields
           schema: &checkRowFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, dbId, type, url, state, up, created, doneAt]}
       responses: &listInstantCheck
         <<: *refusals
@@ -928,7 +946,7 @@ paths:
               <<: *closed
               properties:
                 <<: *paging
-                type: {<<: [*listOrNull, *checkTypes]}
+                type: {<<: *listOrNull, items: *checkType}
                 from: *instantOrNull
                 to: *instantOrNull
                 fields: {<<: [*listOrNull, *checkRowFields]}
@@ -943,6 +961,7 @@ paths:
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, dbId, type, url, state, created, doneAt, retryAfter, events]}
       responses:
         <<: *itemRefusals
@@ -957,10 +976,11 @@ paths:
         - *limit
         - *cursor
         - {<<: *commas, name: kind, schema: *texts}
-        - {<<: *commas, name: state, schema: &jobStates {type: array, items: *jobState}}
+        - {<<: *commas, name: state, schema: {<<: &jobStates {type: array, items: *jobState}, minItems: 1}}
         - <<: *fields
           schema: &jobRowFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, kind, scope, state, progress, summary, cancelRequested, created,
               startedAt, finishedAt, interruptedAt, expiresAt, resumedCount, resultsUrl]}
       responses: &listJob
@@ -996,6 +1016,7 @@ paths:
         - <<: *fields
           schema:
             type: array
+            minItems: 1
             items: {type: string, enum: [id, kind, scope, state, progress, summary, cancelRequested, created,
               startedAt, finishedAt, interruptedAt, expiresAt, resumedCount, error, resultSummary, results, nextCursor,
               hasMore]}
@@ -1024,6 +1045,7 @@ paths:
         - <<: *fields
           schema: &monitorTypeFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, type, label, creatable, minInterval, fixedInterval, requiresPool,
               entitlement, presets, attachable, attachableTo, accountLimits]}
       responses: &listMonitorType
@@ -1088,6 +1110,7 @@ paths:
         - <<: *fields
           schema: &reportTypeFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, type, label, formats, sections, frequencies]}
       responses: &listReportType
         <<: *openRefusals
@@ -1113,6 +1136,7 @@ paths:
         - <<: *fields
           schema: &checkTypeFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, type, label, description, example, experimental, agentRouted, retryAfter,
               estimatedDurationSec, options]}
       responses: &listInstantCheckType
@@ -1139,6 +1163,7 @@ paths:
         - <<: *fields
           schema: &deviceFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, device, priority]}
       responses: &listInstantCheckDevice
         <<: *openRefusals
@@ -1165,10 +1190,11 @@ paths:
         - {<<: *commas, name: pool, schema: *texts}
         - <<: *commas
           name: capability
-          schema: &capabilities {type: array, items: {type: string, enum: [browser, icmp, internal]}}
+          schema: {<<: &capabilities {type: array, items: {type: string, enum: [browser, icmp, internal]}}, minItems: 1}
         - <<: *fields
           schema: &agentFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, name, city, region, country, lat, lon, ip, ipv6, provider, version,
               upFrom, visible, capabilities, pools]}
       responses: &listAgent
@@ -1204,6 +1230,7 @@ paths:
         - <<: *fields
           schema: &poolFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, name, hidden, priority, agents, agentIds, children, parents]}
       responses: &listAgentPool
         <<: *openRefusals
@@ -1227,10 +1254,11 @@ paths:
         - *limit
         - *cursor
         - {<<: *commas, name: country, schema: *texts}
-        - {<<: *commas, name: family, schema: &families {type: array, items: {type: string, enum: [ipv4, ipv6]}}}
+        - {<<: *commas, name: family, schema: {<<: &families {type: array, items: {type: string, enum: [ipv4, ipv6]}}, minItems: 1}}
         - <<: *fields
           schema: &addressFields
             type: array
+            minItems: 1
             items: {type: string, enum: [id, ip, family, country, addedAt]}
       responses: &listAgentIp
         <<: *openRefusals
@@ -1706,7 +1734,13 @@ components:
         webRisk: *closed
     MonitorFilter:
       <<: *closed
-      description: It must narrow by something.
+      anyOf:
+        - &byText {required: [q], properties: {q: {type: string, minLength: 1}}}
+        - &byType {required: [types], properties: {types: &some {minItems: 1}}}
+        - {required: [monitorIds], properties: {monitorIds: *some}}
+        - {required: [tags], properties: {tags: *some}}
+        - {required: [states], properties: {states: *some}}
+        - {required: [enabled], properties: {enabled: *flag}}
       properties: {monitorIds: *ids, types: *monitorTypes, tags: *texts, states: *monitorStates, enabled: *flagOrNull,
         q: *textOrNull}
     MonitorSelection:
@@ -1849,7 +1883,11 @@ components:
       properties:
         filter: &contactFilter
           <<: *closed
-          description: It must narrow by something.
+          anyOf:
+            - *byText
+            - *byType
+            - {required: [contactIds], properties: {contactIds: *some}}
+            - {required: [confirmed], properties: {confirmed: *flag}}
           properties: {contactIds: *ids, types: *contactTypes, confirmed: *flagOrNull, q: *textOrNull}
     ContactBulkDelete:
       <<: *closed

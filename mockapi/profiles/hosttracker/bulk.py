@@ -6,7 +6,7 @@ from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
 from mockapi.profiles.hosttracker.jobs import Item
-from mockapi.profiles.hosttracker.problems import check_size, invalid, problem
+from mockapi.profiles.hosttracker.problems import check_size, filter_required, invalid, problem
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
 
@@ -41,8 +41,10 @@ def update_monitors(call: Call) -> Reply:
     body = call.body
     if body.get("ids"):
         ids = list(dict.fromkeys(it.lower() for it in body["ids"]))
-    else:
+    elif "filter" in body:
         ids = [it["id"] for it in _select(call, "monitor")]
+    else:
+        raise filter_required()
     check_size(ids, plan.feature(call.sandbox, MAX_SELECTION["monitor"]), "/ids" if "ids" in body else "/filter")
     # There are no statistics to reset, so that job only finds its monitors.
     patches = {"monitor.bulkUpdate": store.pick(body, ["onOverlimit"]) | body["patch"]} if "patch" in body else {}
@@ -82,10 +84,7 @@ def _update_contact(body: Record, call: Call) -> Outcome:
 
 
 def _select(call: Call, resource: str) -> list[Record]:
-    params = {LIST_NAMES.get(name, name): value for name, value in call.body.get("filter", {}).items()}
-    if all(value in (None, "", []) for value in params.values()):
-        detail = f"This would select every {resource} of the account. Narrow the filter."
-        raise problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
+    params = {LIST_NAMES.get(name, name): value for name, value in call.body["filter"].items()}
     keep = monitor_reads.matcher(call, params) if resource == "monitor" else listing.matcher(contacts.FILTERS, params)
     return [it for _, it in listing.walker(call.sandbox.records[resource], keep=keep, ids=params.get("id"))(None)]
 

@@ -43,7 +43,7 @@ def _cover(call: Call, window_id: str) -> None:
 
 def _view(call: Call, window: Record) -> Record:
     row = schedule.view(call, window)
-    if expand := [it.removeprefix("monitor.") for it in call.params.get("expand", ())]:
+    if expand := [it.removeprefix("monitor.") for it in call.params.get("expand", ()) if it]:
         for entry in row["monitors"]:
             monitor = store.find(call, "monitor", entry["monitorId"])
             entry["monitor"] = monitor_ref(call, monitor["id"]) | monitor_reads.blocks(call, monitor, expand)

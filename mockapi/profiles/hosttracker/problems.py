@@ -13,6 +13,7 @@ MESSENGERS = ("telegram", "viber", "discord", "facebook", "googleChat", "skype")
 CONTACT_WRITES = ("createContact", "bulkWriteContact")
 LIST_CODES = {"limit": "invalid_limit", "expand": "unknown_expand", "fields": "unknown_field"}
 REASONS = {"required": "required", "type": "wrong_type", "minItems": "empty", "minLength": "empty"}
+NOTHING_SET = ("required", "minItems", "minLength")
 BOUNDS = {"minimum": "min", "maximum": "max", "type": "expected"}
 
 
@@ -37,6 +38,11 @@ def key_required(call: Call) -> ApiError:
 def require_key(call: Call) -> None:
     if not call.idempotency_key:
         raise key_required(call)
+
+
+def filter_required() -> ApiError:
+    detail = "This would select every record of the account. Send a filter that narrows by something."
+    return problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
 
 
 def check_size(items: Sized, limit: int, pointer: str) -> None:
@@ -66,6 +72,8 @@ def reject(call: Call, violations: list[Violation]) -> ApiError:
         return ApiError("malformed_request", "This call needs a JSON body.")
     if first.keyword == "maxItems":
         return _too_many(len(first.value), first.expected, first.pointer)
+    if all(it.path[:1] == ("filter",) and it.keyword in NOTHING_SET for it in violations):
+        return filter_required()
     code = _code(call, first)
     return from_violations(code, [it for it in violations if _code(call, it) == code])
 
@@ -98,10 +106,10 @@ def _entry(code: str, violation: Violation) -> dict[str, Any]:
     entry: dict[str, Any] = {"pointer": violation.pointer, "reason": REASONS.get(keyword, "not_allowed")}
     if violation.location == "query" or code in (*LIST_CODES.values(), "unknown_parameter"):
         entry["parameter"] = violation.path[0]
-    if isinstance(value, str | int | float) and len(str(value)) <= MAX_ECHO:
+    if (isinstance(value, str) and len(value) <= MAX_ECHO) or (isinstance(value, int | float) and abs(value) < 2**53):
         entry["type" if code == "contact_type_not_creatable" else "value"] = value
     if keyword in ("enum", "unknown"):
-        entry["allowed"] = allowed = [it for it in violation.expected if it is not None]
+        entry["allowed"] = allowed = [it for it in violation.expected if it]
         sent = str(violation.path[-1] if keyword == "unknown" else value)[:MAX_ECHO]
         if near := get_close_matches(sent, allowed, n=1):
             entry["didYouMean"] = near[0]

@@ -8,7 +8,7 @@ from mockapi.sandbox.records import Record
 
 _HOST = r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9a-f:]+\])"
 ADDRESSES = {
-    "an http(s) URL": rf"https?://(?:[^\s/@]+@)?{_HOST}(?::\d+)?(?:[/?#]\S*)?",
+    "an http(s) URL": rf"https?://(?:[\w.:%~-]+@)?{_HOST}(?::\d+)?(?:[/?#]\S*)?",
     "a host name or an IP address": rf"{_HOST}|[0-9a-f]*(?::[0-9a-f]*){{2,7}}",
     "host:port": rf"{_HOST}:\d{{1,5}}",
     "a host name or a URL": rf"(?:https?://)?{_HOST}(?::\d+)?(?:/\S*)?",

@@ -39,10 +39,11 @@ FEATURES = _closed(
 )
 CAPS = _closed({name: {} for name in plan.CAPS})
 DATA = _closed({"features": FEATURES})
+_ADDRESSED = {"required": ["address"], "properties": {"address": {"minLength": 1}}}
 RECORDS = _closed(
     {
         "monitors": _rows({"$ref": "#/components/schemas/NewMonitor"}),
-        "contacts": _rows({"$ref": "#/components/schemas/NewContact", "required": ["address"]}),
+        "contacts": _rows({"$ref": "#/components/schemas/NewContact", **_ADDRESSED}),
     }
 )
 
