@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mockapi.settings import DEFAULT_TARGET, ONE_WORKER, Settings, parse_limit
+from mockapi.settings import DEFAULT_TARGET, ONE_WORKER, Settings, parse_limit, split_commas
 
 
 class Commands(click.Group):
@@ -32,11 +32,6 @@ def _option(name: str, help: str, **options: Any) -> Callable[[Callable[..., Non
     return click.option(f"--{name}", help=help, envvar=variable, show_default="default" in options, **options)
 
 
-def _split(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    """A repeatable option may also be a list with commas, which is how an environment variable gives one."""
-    return tuple(it.strip() for value in values for it in value.split(",") if it.strip())
-
-
 @main.command()
 @click.argument("target", default=DEFAULT_TARGET, envvar="MOCKAPI_TARGET")
 @_option("host", "The address to listen on.", default="127.0.0.1")
@@ -45,7 +40,7 @@ def _split(context: click.Context, parameter: click.Parameter, values: tuple[str
 @_option("now", "Where its clock starts, frozen unless --speed is given.", metavar="INSTANT")
 @_option("speed", "How fast its clock runs. 1 is real time.", type=float)
 @_option("seed", "The seed of its random values.", type=int)
-@_option("limit", "Add a limit to every plan. Repeatable.", metavar="60/minute", multiple=True, callback=_split)
+@_option("limit", "Add a limit to every plan. Repeatable.", metavar="60/minute", multiple=True, callback=split_commas)
 @_option("dialect", "The rate-limit headers and refusals: a built-in name or a file.", metavar="NAME")
 @_option("strict-auth", "Accept only the tokens that this server issued.", is_flag=True)
 @_option(
@@ -53,7 +48,11 @@ def _split(context: click.Context, parameter: click.Parameter, values: tuple[str
 )
 @_option("control-token", "Guard the control API with this bearer token.", metavar="SECRET")
 @_option(
-    "allow-host", "A dotted host name for the control API. Repeatable.", metavar="NAME", multiple=True, callback=_split
+    "allow-host",
+    "A dotted host name for the control API. Repeatable.",
+    metavar="NAME",
+    multiple=True,
+    callback=split_commas,
 )
 @_option("certfile", "Serve TLS with this PEM certificate.", metavar="FILE")
 @_option("keyfile", "The certificate's key.", metavar="FILE")

@@ -54,3 +54,8 @@ def parse_limit(text: str) -> tuple[str, dict[str, Any]]:
         if found and found[2] in (period, f"{period}s", *short):
             return f"per_{period}", {"allow": int(found[1]), "per": period, "by": ["token"]}
     raise ValueError(f'"{text}" is not a limit. Write it like 60/minute. Periods are {", ".join(PERIODS)}.')
+
+
+def split_commas(context: object, parameter: object, values: tuple[str, ...]) -> tuple[str, ...]:
+    """A click callback. A repeatable option may also be a list with commas, as in an environment variable."""
+    return tuple(it.strip() for value in values for it in value.split(",") if it.strip())

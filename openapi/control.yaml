@@ -283,10 +283,10 @@ paths:
       operationId: getReport
       summary: Judge the client by the journal
       parameters:
-        - name: single_caller
+        - name: callers
           in: query
-          schema: {type: boolean, default: false}
-          description: The journal is of one logical call, so an instant repeat is a retry and not another worker's call.
+          schema: {type: integer, minimum: 1, maximum: 10000}
+          description: How many workers make each call, if that is known. With 1, even an instant repeat is a retry.
       responses:
         <<: *in_sandbox
         "422": *problem

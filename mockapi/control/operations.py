@@ -227,7 +227,7 @@ class Control:
     def get_report(self, asked: Asked) -> Any:
         from mockapi.conduct.report import report
 
-        return {"findings": report(asked.sandbox, single_caller=asked.params["single_caller"])}
+        return {"findings": report(asked.sandbox, callers=asked.params.get("callers"))}
 
 
 def _instant(body: dict[str, Any], name: str) -> int:
