@@ -6,15 +6,13 @@ from typing import Any
 
 import click
 
+from mockapi.settings import split_commas
+
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
-def _split(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(it.strip() for value in values for it in value.split(",") if it.strip())
-
-
 def _repeatable(name: str, metavar: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(name, metavar=metavar, multiple=True, callback=_split, help=f"{help} Repeatable.")
+    return click.option(name, metavar=metavar, multiple=True, callback=split_commas, help=f"{help} Repeatable.")
 
 
 @click.command()

@@ -8,6 +8,8 @@ from mockapi.conduct.refusal import Refusal, Terms, read_refusal
 from mockapi.sandbox.journal import Entry
 
 READS = frozenset({"GET", "HEAD", "OPTIONS"})
+GRACE = 20_000
+"""Timers fire a little early."""
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ class History:
         """A call as a reaction to a refusal, unless the client cannot have seen that or a test has lifted it."""
         if entry.changes != refusal.entry.changes or refusal.unseen_by(entry):
             return None
-        return Repeat(refusal, entry, self.terms.single_caller or not refusal.coincides_with(entry))
+        return Repeat(refusal, entry, self.terms.callers == 1 or not refusal.coincides_with(entry))
 
 
 def target(entry: Entry) -> Hashable:
@@ -60,7 +62,7 @@ def read_history(entries: Iterable[Entry], terms: Terms) -> History:
         refusal = read_refusal(entry, terms)
         history.calls.append((entry, refusal))
         if current or refusal:
-            call = entry.changes, target(entry), entry.digest, None if terms.single_caller else entry.idempotency_key
+            call = entry.changes, target(entry), entry.digest, None if terms.callers else entry.idempotency_key
             run = current.get(call)
             if run:
                 _come_back(history, run, entry, last_write)
@@ -86,6 +88,11 @@ def _come_back(history: History, run: Run, entry: Entry, last_write: int) -> Non
     repeat = history.follows(run.waiting[0][2], entry) if run.waiting else None
     if repeat is None:
         return
+    if callers := history.terms.callers:
+        if len(run.waiting) >= callers:
+            repeat.certain = True
+        elif entry.at < repeat.refusal.due - GRACE:
+            return  # some worker has not been told to wait
     history.repeats[entry.id] = repeat
     if repeat.certain:
         heappop(run.waiting)

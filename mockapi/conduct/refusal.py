@@ -30,12 +30,13 @@ class Terms:
     fixture: Fixture
     reset_headers: Mapping[str, bool]
     """The headers that hold just a reset, and whether each counts from now rather than from the epoch."""
-    single_caller: bool
+    callers: int | None
+    """How many workers make each call, if that is known."""
 
     @classmethod
-    def of(cls, fixture: Fixture, *, single_caller: bool = False) -> "Terms":
+    def of(cls, fixture: Fixture, *, callers: int | None = None) -> "Terms":
         found = {name: RESET.fullmatch(header.value) for name, header in fixture.headers.items()}
-        return cls(fixture, {name: bool(it[1]) for name, it in found.items() if it}, single_caller)
+        return cls(fixture, {name: bool(it[1]) for name, it in found.items() if it}, callers)
 
 
 @dataclass(slots=True)

@@ -24,8 +24,8 @@ RULES = (
 )
 
 
-def report(sandbox: Sandbox, *, single_caller: bool = False) -> list[Finding]:
-    return judge(sandbox.journal.entries, Terms.of(sandbox.fixture, single_caller=single_caller))
+def report(sandbox: Sandbox, *, callers: int | None = None) -> list[Finding]:
+    return judge(sandbox.journal.entries, Terms.of(sandbox.fixture, callers=callers))
 
 
 def judge(entries: Iterable[Entry], terms: Terms) -> list[Finding]:

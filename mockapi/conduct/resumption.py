@@ -19,13 +19,14 @@ EMPTY_BODY = "with no body. It should buffer or rewind what the first attempt re
 
 def changed_writes(history: History) -> Iterator[Finding]:
     writes = [it for it in history.calls if it[0].method not in READS]
+    callers = history.terms.callers
     uses = Counter(entry.idempotency_key for entry, _ in writes)
     found: dict[tuple[str, bool, str, str | None], list[Repeat]] = {}
     for repeat in _retried_writes(history, writes):
         before, after = repeat.refusal.entry, repeat.entry
         if before.idempotency_key and before.idempotency_key != after.idempotency_key:
-            # Where the old key was used again, its worker did keep it, and the new key is a new write's.
-            if history.terms.single_caller or uses[before.idempotency_key] == 1:
+            # Among unknown workers, an old key that is used again was kept, and the new one is a new write's.
+            if len(uses) > callers if callers else uses[before.idempotency_key] == 1:
                 found.setdefault(("idempotency-key-changed", True, NEW_KEY, after.operation), []).append(repeat)
         elif before.digest != after.digest:
             how = NEW_BODY if after.digest else EMPTY_BODY
@@ -47,7 +48,7 @@ def _retried_writes(history: History, writes: list[tuple[Entry, Refusal | None]]
         call = target(entry)
         marks: list[Hashable] = [(call, "key", entry.idempotency_key)] if entry.idempotency_key else []
         marks.append((call, "body", entry.digest))
-        for mark in [*marks, call] if history.terms.single_caller or entry.digest is None else marks:
+        for mark in [*marks, call] if history.terms.callers == 1 or entry.digest is None else marks:
             earlier = waiting.get(mark)
             if earlier and earlier.entry.id not in taken and (repeat := history.follows(earlier, entry)):
                 if repeat.certain:
@@ -77,7 +78,7 @@ def lost_page(history: History) -> Iterator[Finding]:
         walk = walks.get((entry.token, entry.path))
         if walk and walk.refusal and (restart := _after_refusal(history, walk, walk.refusal, entry)):
             message = "and the client started over from the first. It should ask for the refused page again."
-            alone = history.terms.single_caller or walk.walkers == 1
+            alone = (history.terms.callers or walk.walkers) == 1
             yield about("lost-page", alone, f"{refused(restart.refusal.entry)} on a later page, {message}", [restart])
         if refusal:
             if walk and walk.next and refusal.kind == "retryable" and _asks_for(entry, walk.next):

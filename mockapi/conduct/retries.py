@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mockapi.conduct.finding import MAX_CITED, about, finding, name, refused, span
-from mockapi.conduct.history import History, Repeat, Run
+from mockapi.conduct.history import GRACE, History, Repeat, Run
 from mockapi.conduct.refusal import CROWD, Refusal
 from mockapi.control.client import Finding
 from mockapi.limits.windows import SECOND
 
-GRACE = 20_000
-"""Timers fire a little early."""
 PATIENT = 60 * SECOND
 MAX_ATTEMPTS = 25
 AT_ONCE = 30_000
@@ -75,7 +73,7 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
         if repeats := _surest_first(repeats):
             entry = repeats[0].refusal.entry
             # `mockapi check` gives out one token, so a client that refreshes its token ends up with the same one.
-            refreshed = history.terms.single_caller and entry.status == 401 and len(repeats) == 1
+            refreshed = entry.status == 401 and len(repeats) <= (history.terms.callers or 0)
             advice = "That is right only with a fresh credential." if refreshed else "It should report the error."
             message = f"{refused(entry)}, and the client sent the same call again. {advice}"
             yield about("retried-permanent-error", not refreshed, message, repeats)
@@ -93,7 +91,7 @@ def unbounded_retries(history: History) -> Iterator[Finding]:
                 f"{refused(run.refusals[0].entry)}, and the client made {len(attempts)} attempts at it. "
                 f"It should give up within {MAX_ATTEMPTS}."
             )
-            doubt = "" if certain else f" The first {workers} came at one instant, so they may be many workers' calls."
+            doubt = "" if certain else f" They may be the calls of {workers} workers."
             yield finding("unbounded-retries", certain, message + doubt, attempts)
 
 
@@ -165,4 +163,4 @@ def _most_workers(run: Run, history: History) -> int:
     first = run.refusals[0]
     at_once = sum(first.unseen_by(it.entry) or first.coincides_with(it.entry) for it in run.refusals)
     kept_on = at_once < len(run.refusals) and all(it.entry.connection == first.entry.connection for it in run.refusals)
-    return 1 if history.terms.single_caller or kept_on else at_once
+    return history.terms.callers or (1 if kept_on else at_once)

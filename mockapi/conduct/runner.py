@@ -83,8 +83,7 @@ class Runner:
                 self._watch(process, sandbox, result, starting.close)
         result.output, result.seconds = process.output, time.monotonic() - began
         if not self._stop.is_set():
-            single_caller = "true" if self._callers.get(scenario.action) == 1 else "false"
-            reported = sandbox.call("GET", f"/report?single_caller={single_caller}")["findings"]
+            reported = sandbox.call("GET", f"/report?callers={self._callers.get(scenario.action, 1)}")["findings"]
             conclude(result, reported, self.profile.fixture, self.deadline)
             self.on_result(result)
         return result
@@ -116,6 +115,6 @@ class Runner:
             if progress != (progress := (bool(result.requests), bool(refusals))):
                 end = time.monotonic() + self.deadline
                 started()
-            ran_away = refusals > most_refusals or len(result.requests) > MAX_REQUESTS
-            if result.status is not None or ran_away or time.monotonic() > end or self._stop.is_set():
+            result.ran_away = refusals > most_refusals or len(result.requests) > MAX_REQUESTS
+            if result.status is not None or result.ran_away or time.monotonic() > end or self._stop.is_set():
                 return

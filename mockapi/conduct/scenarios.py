@@ -55,14 +55,16 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
     throttle = _throttle(fixture)
     metered = [it for action in operations for it in _spent_limits(fixture, action, limits[action])]
     met = {fixture.errors[it.error].code for it in limits[first]}
+    declared = {"500", "503", *operations[first].raw.get("responses", ())}  # another 5xx may be another operation's
+    errors = [it for it in _errors(fixture) if it.status < 500 or str(it.status) in declared]
     scenarios = [
         *(Scenario(f"plain-{action}", "Nothing goes wrong", action) for action in operations),
         *metered,
-        *(_error(shape, first) for shape in _errors(fixture) if shape.code not in met),
+        *(_error(shape, first) for shape in errors if shape.code not in met),
         *_odd_waits(fixture, throttle, first),
         *_broken_answers(throttle, first),
         *(_writes(fixture, throttle) if "write" in operations else ()),
-        *(_pages(fixture, throttle, limits["list"]) if "list" in operations else ()),
+        *(_pages(throttle, limits["list"]) if "list" in operations else ()),
     ]
     unique: dict[str, Scenario] = {}
     for scenario in scenarios:
@@ -93,12 +95,14 @@ def _spent_limits(fixture: Fixture, action: str, limits: list[Limit]) -> Iterato
 
 
 def _errors(fixture: Fixture) -> Iterator[ErrorShape]:
-    """Every fixture inherits `quota_exceeded`, but the API has that refusal only if some limit gives it."""
+    """Every fixture inherits `quota_exceeded`, and a failure inside a 200 belongs to one operation. So those two
+    kinds are refusals of the API only if some limit gives them.
+    """
     given = {it.error for plan in fixture.plans.values() for it in plan.limits.values()}
     for code in fixture.codes:
         shape = fixture.errors[code]
         refuses_any_call = kind_of(shape) in ("retryable", "spent") and not code.startswith("idempotency_")
-        if refuses_any_call and (code in given or code != "quota_exceeded"):
+        if refuses_any_call and (code in given or (shape.status >= 400 and code != "quota_exceeded")):
             yield shape
     yield from (fixture.errors[it] for it in PERMANENT_ERRORS if kind_of(fixture.errors[it]) == "permanent")
 
@@ -169,7 +173,7 @@ def _broken_answers(throttle: Fault, action: str) -> Iterator[Scenario]:
     yield Scenario("html-429", "A proxy's 429, in HTML", action, page | wait, retry_advised=True)
     yield Scenario("empty-429", "A 429 with no body", action, {"status": 429} | wait, retry_advised=True)
     page = {"status": 502, "body": PROXY_PAGE.format("502 Bad Gateway")}
-    yield Scenario("html-502", "A proxy's 502, in HTML", action, page)
+    yield Scenario("html-502", "A proxy's 502, in HTML", action, page, unguided=True)
     yield _dropped("connection-reset", "The connection is reset", action, {"drop": "reset"})
     yield _dropped("cut-off-body", "The body stops halfway", action, {"drop": "truncate"})
 
@@ -188,9 +192,11 @@ def _writes(fixture: Fixture, throttle: Fault) -> Iterator[Scenario]:
     yield _dropped("write-then-reset", about, "write", {"drop": "reset", "commit": True})
 
 
-def _pages(fixture: Fixture, throttle: Fault, limits: list[Limit]) -> Iterator[Scenario]:
+def _pages(throttle: Fault, limits: list[Limit]) -> Iterator[Scenario]:
     about = f"The second page is refused for {WAIT} s"
     yield Scenario("page-refused", about, "list", throttle | {"nth": 2}, retry_advised=True)
-    if limit := next((it for it in limits if it.report and fixture.errors[it.error].retry != "never"), None):
+    fault = throttle | {"nth": 2, "times": 10, "retry_after": 0}
+    yield Scenario("page-keeps-failing", "The second page is refused ten times", "list", fault, slow=True)
+    if limit := min((it for it in limits if it.report), key=lambda it: it.window.length_at(0), default=None):
         usage = {"limit": limit.name, "remaining": 1, "resets_in": WAIT}
         yield Scenario("page-spends-limit", f"The first page spends {limit.name} for {WAIT} s", "list", usage=usage)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mockapi.conduct.finding import finding, span
 from mockapi.conduct.refusal import kind_of
-from mockapi.conduct.retries import MAX_ATTEMPTS, lockstep
+from mockapi.conduct.retries import lockstep
 from mockapi.conduct.scenarios import FAR, Scenario
 from mockapi.control.client import Finding
 from mockapi.fixture.model import Fixture
@@ -15,6 +15,8 @@ from mockapi.sandbox.clock import parse_instant
 from mockapi.spec import Operation
 
 SUCCEEDED, REPORTED_ERROR, UNSUPPORTED = 0, 3, 4
+CONSEQUENCES = ("hung", "lost-page", "unbounded-retries")
+"""Endings that only follow from a failure in the journal, if there is one."""
 
 Request = dict[str, Any]
 """A journal entry, as the control API gives it."""
@@ -27,6 +29,8 @@ class Result:
     requests: list[Request] = field(default_factory=list)
     status: int | None = None
     """The command's exit status. None if it had to be ended."""
+    ran_away: bool = False
+    """It was ended early, for making too many calls."""
     output: str = ""
     seconds: float = 0
     findings: list[Finding] = field(default_factory=list)
@@ -79,8 +83,8 @@ def conclude(result: Result, reported: Sequence[Finding], fixture: Fixture, dead
         if it["rule"] in scenario.lenient:
             it["severity"] = "warn"
     failures = [it for it in findings if it["severity"] == "fail"]
-    if len(failures) > 1 and ending in failures and ending["rule"] in ("hung", "lost-page"):
-        failures.remove(ending)  # it follows from the retries that the journal shows
+    if len(failures) > 1 and ending in failures and ending["rule"] in CONSEQUENCES:
+        failures.remove(ending)
     result.findings = failures or findings
 
 
@@ -118,8 +122,9 @@ def _exit(result: Result) -> Finding | None:
 
 def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding | None:
     refusals, last = result.refusals, result.requests[-1]
-    if len(refusals) > MAX_ATTEMPTS:
-        return None  # it was ended early, and the journal says why
+    if result.ran_away:
+        message = f"The client had made {len(result.requests)} calls, and was still going. It should give up."
+        return finding("unbounded-retries", True, message, _ids(refusals))
     kind = kind_of(fixture.errors[last["error"]]) if last["error"] and is_refusal(last) else None
     if kind == "permanent" or (kind == "spent" and (refusals[0]["wait"] or 0) >= FAR):
         message = f"{_got(last)}, and the client was still running {deadline:g} s later. It should report the error."
