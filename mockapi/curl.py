@@ -7,10 +7,7 @@ from urllib.parse import quote
 from mockapi.fixture.model import DEFAULT
 from mockapi.pipeline.engine import Engine
 from mockapi.sandbox.sandbox import Sandbox
-from mockapi import spec
-from mockapi.spec import Operation, Request
-
-example_request = getattr(spec, "example_request", lambda it: Request(it.method, it.path, "", {}))
+from mockapi.spec import Operation, Request, example_request
 
 
 class Curl:

@@ -1,16 +1,19 @@
 """One mocked API: its document, its fixture and its handlers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
 from mockapi.behaviour import Behaviour
 from mockapi.fixture.load import Overrides, load_target
 from mockapi.fixture.model import Fixture
-from mockapi.spec import Document
+from mockapi.spec import Document, FileError
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    target: str
     document: Document
     fixture: Fixture
     behaviour: Behaviour
@@ -19,5 +22,15 @@ class Profile:
 def load_profile(target: str, overrides: Overrides | None = None) -> Profile:
     """`target` is a built-in profile's name, a fixture file or an OpenAPI document. Raises `FileError`."""
     document, fixture = load_target(target, overrides)
-    behaviour = import_module(f"mockapi.profiles.{fixture.handlers}").BEHAVIOUR(document, fixture)
-    return Profile(document, fixture, behaviour)
+    with blaming(target):
+        behaviour = import_module(f"mockapi.profiles.{fixture.handlers}").BEHAVIOUR(document, fixture)
+    return Profile(target, document, fixture, behaviour)
+
+
+@contextmanager
+def blaming(target: str) -> Iterator[None]:
+    """Handlers that find a mistake in a fixture know its key, but not its file."""
+    try:
+        yield
+    except FileError as problem:
+        raise FileError("\n".join(f"{target}: {line}" for line in str(problem).splitlines())) from None
