@@ -8,6 +8,7 @@ from mockapi.spec.media import Upload, form_fields, parse_json
 from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request
 from mockapi.spec.styles import Parameter
+from mockapi.spec.writing import example_request
 
 __all__ = [
     "Document",
@@ -24,6 +25,7 @@ __all__ = [
     "Upload",
     "Violation",
     "WrongMethod",
+    "example_request",
     "form_fields",
     "load_document",
     "parse_json",

@@ -36,6 +36,8 @@ class Schemas:
         self._flat: dict[int, tuple[Any, Schema]] = {}
         self._types: dict[int, frozenset[str]] = {}
         self._members: dict[int, dict[str, Any]] = {}
+        self._branches: dict[int, list[tuple[Any, Schema]]] = {}
+        self._hidden: dict[tuple[int, Direction], frozenset[str]] = {}
         self._validators: dict[tuple[int, Direction], tuple[Any, jsonschema_rs.Validator]] = {}
 
     def flat(self, schema: Any) -> Schema:
@@ -70,6 +72,22 @@ class Schemas:
                     found.append(self.flat(branch))
         return found
 
+    def branches(self, schema: Any) -> list[tuple[Any, Schema]]:
+        """Each `oneOf` or `anyOf` alternative, and the whole schema with just that one chosen."""
+        flat = self.flat(schema)
+        if id(flat) not in self._branches:
+            keyword = "oneOf" if "oneOf" in flat else "anyOf"
+            choices, parts = flat.get(keyword, ()), {id(part) for part in self.parts(schema)}
+            # A child that extends a parent that lists it has chosen already.
+            own = [each for each in choices if type(each) is dict and id(self.target(each)) in parts]
+            rest = {key: value for key, value in flat.items() if key not in (keyword, "example", "examples")}
+            self._branches[id(flat)] = found = []
+            for branch in own or choices:
+                whole = dict(rest)
+                _merge(whole, {key: value for key, value in self.flat(branch).items() if value is not choices})
+                found.append((branch, whole))
+        return self._branches[id(flat)]
+
     def types(self, schema: Any) -> frozenset[str]:
         """The JSON types that a schema declares or implies. None means any."""
         flat = self.flat(schema)
@@ -100,6 +118,8 @@ class Schemas:
 
     def keyword(self, schema: Any, keyword: str) -> Any:
         """A keyword's value in the first form of the schema that has it."""
+        if keyword in (flat := self.flat(schema)):
+            return flat[keyword]
         return next((form[keyword] for form in self.forms(schema) if keyword in form), None)
 
     def is_binary(self, schema: Any) -> bool:
@@ -157,8 +177,25 @@ class Schemas:
 
     def hidden(self, schema: Any, direction: Direction) -> frozenset[str]:
         """The names of the properties that do not travel in a direction."""
-        properties = self.flat(schema).get("properties", {})
-        return frozenset(name for name, each in properties.items() if self.flat(each).get(HIDDEN[direction]) is True)
+        flat, mark = self.flat(schema), HIDDEN[direction]
+        if (key := (id(flat), direction)) not in self._hidden:
+            properties = flat.get("properties", {}).items()
+            self._hidden[key] = frozenset(name for name, each in properties if self.flat(each).get(mark) is True)
+        return self._hidden[key]
+
+    def travelling(self, value: Any, schema: Any, direction: Direction) -> Any:
+        """A value without the members that do not travel in a direction, at any depth."""
+        if type(value) is list:
+            items = self.items(schema)
+            return [self.travelling(each, items, direction) for each in value]
+        if type(value) is not dict or not (members := self.members(schema)):
+            return value
+        mark = HIDDEN[direction]
+        return {
+            name: self.travelling(each, members.get(name), direction) if type(each) in (dict, list) else each
+            for name, each in value.items()
+            if self.flat(members.get(name)).get(mark) is not True
+        }
 
     def _compile(self, schema: Schema, where: str) -> jsonschema_rs.Validator:
         """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""

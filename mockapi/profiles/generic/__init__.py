@@ -1,0 +1,108 @@
+"""The profile of every user's document: samples for its answers, and state for the collections in its paths."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from typing import Any
+
+from mockapi.behaviour import Behaviour, Handler
+from mockapi.call import Call
+from mockapi.errors import ApiError
+from mockapi.fixture.model import Fixture
+from mockapi.profiles.generic.answers import Answer, Answers
+from mockapi.profiles.generic.inference import infer, shape_of
+from mockapi.profiles.generic.refusals import declared_status, reshape
+from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds
+from mockapi.profiles.generic.state import State, path_values
+from mockapi.profiles.generic.store import Store
+from mockapi.reply import Reply
+from mockapi.sandbox.sandbox import Sandbox
+from mockapi.spec import Document, FileError, Operation
+from mockapi.wording import not_one_of
+
+
+class Generic(Behaviour):
+    def __init__(self, document: Document, fixture: Fixture) -> None:
+        super().__init__(document, fixture)
+        self._answers = cache(Answers)
+        self._seeds: dict[tuple[str, int], Seeds] = {}
+        self._pinned = {
+            name: self._answers(document.operations[name]).pinned(pin, document.warnings)
+            for name, pin in (fixture.answers or {}).items()
+        }
+        self._capped = {
+            name: self._named(name, f"plans.{plan.name}.caps") for plan in fixture.plans.values() for name in plan.caps
+        }
+        for name in fixture.collections or ():
+            if name in self.collections and not self.collections[name].resource.roles:
+                raise FileError(f"collections.{name}: Its paths have no operation that lists, reads or writes.")
+
+    @cached_property
+    def collections(self) -> dict[str, State]:
+        resources = infer(self.document, self.fixture.collections or {}, self._answers)
+        return {name: State(resource) for name, resource in resources.items()}
+
+    def handler(self, operation: Operation) -> Handler:
+        answers, pinned, shape = self._answers(operation), self._pinned.get(operation.id), shape_of(operation.path)
+        act: Callable[[Call, Answer], Reply] = _sample
+        parents = []
+        for state in self.collections.values():
+            item = state.resource.item_shape
+            if len(item) < len(shape) and shape[: len(item)] == item and "delete" in state.resource.roles:
+                parents.append(state)
+            for role, operations in state.resource.roles.items():
+                if answers in operations:
+                    act = getattr(state, role)
+
+        def handle(call: Call) -> Reply:
+            if "prefer" in call.request.headers and (preferred := answers.preferred(call)):
+                return preferred
+            if pinned:
+                return pinned
+            for parent in parents:
+                parent.refuse_deleted(call.sandbox, path_values(call))
+            return act(call, answers.accepted(call))
+
+        return handle
+
+    def populate(self, sandbox: Sandbox) -> None:
+        seeds = {name: self._read(name, it) for name, it in {**self.fixture.records, **sandbox.setup.records}.items()}
+        if sandbox.setup.stock:
+            operation, count = sandbox.setup.stock
+            for name, state in self.collections.items():
+                if any(each.operation.id == operation for each in state.resource.roles.get("list", ())):
+                    seeds[name] = read_seeds(state.resource, count)
+        for name, each in seeds.items():
+            plant(sandbox, self.collections[name].resource, each)
+
+    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
+        """A nested collection is capped parent by parent, and the parent of its newest record stands for them."""
+        usage = {}
+        for name, state in self._capped.items():
+            _, newest = next(sandbox.records[name].walk(descending=True), (None, {"parent": ()}))
+            usage[name] = len(Store(sandbox, state.resource, newest["parent"]))
+        return usage
+
+    def refusal(self, call: Call, error: ApiError, reply: Reply) -> Reply:
+        if not self.fixture.errors[error.code].generic:
+            return reply
+        if reply.status == 400:
+            reply.status = declared_status(call.operation, error.code)
+        return reshape(self._answers(call.operation), reply)
+
+    def _read(self, name: str, written: Any) -> Seeds:
+        """Once for each list in the fixture, since sandboxes can share records."""
+        if (key := (name, id(written))) not in self._seeds:
+            self._seeds[key] = read_seeds(self._named(name, "records").resource, written)
+        return self._seeds[key]
+
+    def _named(self, name: str, where: str) -> State:
+        if name not in self.collections:
+            raise FileError(f"{where}.{name}: {not_one_of(name, 'a collection', self.collections)}")
+        return self.collections[name]
+
+
+def _sample(call: Call, answer: Answer) -> Reply:
+    return answer.static(call.sandbox.setup.seed)
+
+
+BEHAVIOUR = Generic

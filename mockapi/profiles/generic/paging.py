@@ -1,0 +1,204 @@
+"""Page a list as its operation's parameters suggest, and fill in the members of its envelope that speak of pages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from urllib.parse import urlencode
+
+from mockapi.call import Call
+from mockapi.errors import ApiError
+from mockapi.fixture.state import PagingSetup
+from mockapi.profiles.generic.shapes import ABSENT, Place, View, at, outline, place_of, plain, replaced, schema_at
+from mockapi.profiles.generic.store import Store
+from mockapi.sandbox.records import Record
+from mockapi.spec import Parameter
+from mockapi.spec.media import parse_query
+
+DEFAULT_SIZE = 20
+
+_SIZES = (
+    "limit",
+    "perpage",
+    "pagesize",
+    "pagelimit",
+    "maxresults",
+    "maxitems",
+    "size",
+    "count",
+    "top",
+    "first",
+    "take",
+)
+_STARTS = {
+    "cursor": ("cursor", "pagetoken", "nexttoken", "nextpagetoken", "continuationtoken", "pagecursor", "startcursor"),
+    "after": ("after", "startingafter", "afterid", "sinceid", "pageafter", "marker"),
+    "offset": ("offset", "pageoffset", "skip", "start", "startat", "startindex"),
+    "page": ("page", "pagenumber", "pagenum", "pageindex"),
+}
+_MEANINGS = {
+    "next": ("next", "nextcursor", "nextpagetoken", "nexttoken", "continuationtoken", "nextpage", "nextoffset"),
+    "link": ("nexturl", "nexturi", "nextlink", "nextpageurl", "nextpageuri", "odatanextlink"),
+    "cursor": ("cursor", "endcursor", "after"),
+    "more": ("hasmore", "hasnext", "hasnextpage", "more", "moreavailable"),
+    "last": ("islast", "last", "islastpage"),
+    "total": ("total", "totalcount", "totalitems", "totalresults", "totalelements", "totalrecords", "totalsize"),
+    "count": ("count",),
+    "pages": ("totalpages", "pages", "pagecount", "lastpage"),
+    "page": ("page", "currentpage", "pagenumber"),
+    "size": ("limit", "perpage", "pagesize"),
+    "offset": ("offset", "start", "startat"),
+    "first_id": ("firstid",),
+    "last_id": ("lastid",),
+    "previous": ("prev", "previous", "prevcursor", "previouscursor", "prevpage", "previouspage", "previouspageuri"),
+}
+_MEANING_OF = {name: meaning for meaning, names in _MEANINGS.items() for name in names}
+_NUMBERS = ("total", "count", "pages", "page", "size", "offset")
+
+
+@dataclass(slots=True)
+class Slice:
+    rows: list[Record]
+    size: int
+    offset: int | None
+    """None where a cursor hides it."""
+    next: str | int | None
+
+
+class Pager:
+    def __init__(self, view: View, setup: PagingSetup) -> None:
+        self.view, self.schemas = view, view.answer.schemas
+        self.outline = outline(view.answer)
+        query = {plain(it.name): it for it in view.answer.operation.parameters if it.location == "query"}
+        self.slots = dict(self._slots(self.outline, ()))
+        given = {"next": setup.next, "more": setup.more, "total": setup.total}
+        self.slots |= {place_of(place): meaning for meaning, place in given.items() if place}
+        style, start = self._infer(query, setup)
+        self.style, self.param = style, setup.param or (start.name if start else style)
+        rules = self.schemas.flat(start.schema) if start else {}
+        self.first_page = 0 if 0 in (rules.get("default"), rules.get("minimum")) and rules.get("default") != 1 else 1
+        size = query.get(plain(setup.size_param or "")) or next((query[it] for it in _SIZES if it in query), None)
+        self.size_param = setup.size_param or (size.name if size else "limit" if setup.style else "")
+        rules = self.schemas.flat(size.schema) if size else {}
+        usual = min(DEFAULT_SIZE, rules.get("maximum", DEFAULT_SIZE)) if style != "none" else rules.get("maximum")
+        default = rules.get("default") if type(rules.get("default")) is int else None
+        self.size = int(setup.size or default or usual or 2**31)
+
+    def _infer(self, query: dict[str, Parameter], setup: PagingSetup) -> tuple[str, Parameter | None]:
+        for style, names in _STARTS.items():
+            for name in [plain(setup.param)] if setup.param else names:
+                if name in query and name in names:
+                    is_number = bool(self.schemas.types(query[name].schema) & {"integer", "number"})
+                    if self.schemas.keyword(query[name].schema, "format") in ("date", "date-time"):
+                        continue
+                    has_cursor = not {"next", "cursor"}.isdisjoint(self.slots.values())
+                    opaque = has_cursor and not is_number
+                    if setup.style in (None, style) or (opaque and setup.style == "cursor"):
+                        if opaque or is_number or setup.style or style != "offset" or name != "start":
+                            return setup.style or ("cursor" if opaque else style), query[name]
+        return setup.style or ("cursor" if setup.param else "none"), query.get(plain(setup.param or ""))
+
+    def _slots(self, schema: Any, place: Place) -> Iterator[tuple[Place, str]]:
+        for name, member in self.schemas.members(schema).items():
+            here, meaning = (*place, name), _MEANING_OF.get(plain(name))
+            if here == self.view.place:
+                continue
+            types = self.schemas.types(member)
+            if (
+                meaning
+                and not (meaning in _NUMBERS and "object" in types)
+                and (meaning != "last" or "boolean" in types)
+            ):
+                yield here, meaning
+            elif len(here) < 3:
+                yield from self._slots(member, here)
+
+    def is_past_first(self, call: Call) -> bool:
+        if self.style == "none" or not call.request.query:
+            return False
+        query = parse_query(call.request.query)
+        if self.style in ("cursor", "after"):
+            return any(query.get(self.param, ()))
+        return _number(query, self.param, 0) > (self.first_page if self.style == "page" else 0)
+
+    def cut(self, call: Call, store: Store) -> Slice:
+        query = parse_query(call.request.query)
+        size = max(1, _number(query, self.size_param, self.size))
+        start = query.get(self.param, [""])[-1]
+        if self.style == "cursor":
+            page = call.page(store.walk, size, start if store.is_written else None, (store.resource.name, store.parent))
+            return Slice(page.items, call.page_size(size), None if start else 0, page.next_cursor)
+        size = size if self.style == "none" else call.page_size(size)
+        offset = max(0, _number(query, self.param, 0)) if self.style in ("offset", "page") else 0
+        offset = max(0, offset - self.first_page) * size if self.style == "page" else offset
+        rows: Iterable[Record] = (row for _, row in store.walk())
+        if self.style == "after" and start:
+            rows = store.following(start)
+        found = list(islice(rows, offset, offset + size + 1)) if offset < len(store) else []
+        following: str | int | None = None
+        if len(found) > size and self.style != "none":
+            steps = {
+                "after": found[size - 1]["id"],
+                "offset": offset + size,
+                "page": offset // size + self.first_page + 1,
+            }
+            following = steps[self.style]
+        call.paged = (
+            (start if offset or self.style == "after" else None) or None,
+            (following and str(following)) or None,
+        )
+        return Slice(found[:size], size, None if self.style == "after" and start else offset, following)
+
+    def link(self, call: Call, page: Slice) -> str | None:
+        if page.next is None:
+            return None
+        query = parse_query(call.request.query) | {self.param: [str(page.next)]}
+        return f"{call.origin}{call.request.path}?{urlencode(query, doseq=True)}"
+
+    def wrap(self, call: Call, page: Slice, records: list[Any], total: int) -> Any:
+        link, offset = self.link(call, page), page.offset
+        more = page.next is not None or (offset is not None and offset + len(records) < total)
+        size = page.size if page.size < 2**31 else len(records)
+        facts = {"more": more, "last": not more, "total": total, "size": size, "pages": -(-total // page.size)}
+        facts |= {"count": len(records) if "total" in self.slots.values() else total}
+        if offset is not None:
+            facts |= {"offset": offset, "page": offset // page.size + self.first_page}
+        ids = [row["id"] for row in page.rows] or [None]
+        known: dict[str, Any] = {**facts, "first_id": ids[0], "last_id": ids[-1], "previous": None}
+        body = replaced(self.view.envelope, self.view.place, records)
+        for place, meaning in self.slots.items():
+            schema = schema_at(self.schemas, self.view.answer.schema, place)
+            if meaning in ("next", "link", "cursor"):
+                value = link and self._lead(call, place, meaning == "link", page.next, link)
+            elif meaning in known:
+                value = known[meaning]
+            else:
+                continue
+            required = self.schemas.flat(schema_at(self.schemas, self.view.answer.schema, place[:-1])).get(
+                "required", ()
+            )
+            for choice in (value, str(value)) if value is not None else (None, ABSENT, "", 0):
+                if place[-1] not in required if choice is ABSENT else self.schemas.fits(choice, schema, "response"):
+                    body = replaced(body, place, choice)
+                    break
+        return body
+
+    def _lead(self, call: Call, place: Place, is_link: bool, token: Any, link: str) -> Any:
+        """The way to the next page, in the form that the document's own sample has: a token, a URL, or both."""
+        schema, model = schema_at(self.schemas, self.outline, place), at(self.view.envelope, place)
+        if members := self.schemas.members(schema):
+            links = ("href", "uri", "url", "path", "link")
+            return {name: self._lead(call, (*place, name), plain(name) in links, token, link) for name in members}
+        if type(model) is str and model.startswith("/"):
+            return link.removeprefix(call.origin).removeprefix(call.engine.profile.document.base_path)
+        is_link = is_link or "links" in map(plain, place) or (type(model) is str and "://" in model)
+        return link if is_link or self.schemas.keyword(schema, "format") in ("uri", "url") else token
+
+
+def _number(query: dict[str, list[str]], name: str, default: int) -> int:
+    """A fixture may page by a parameter that the document does not declare, and so has not checked."""
+    text = query.get(name, [""])[-1]
+    try:
+        return int(max(-1, min(float(text), 2**31 - 1))) if text else default
+    except ValueError:
+        raise ApiError("invalid_request", f"{name}: must be a whole number", field=name) from None

@@ -1,0 +1,169 @@
+"""Where records sit inside a body, and how to make a value fit the schema of the place that it is sent in."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any
+
+from mockapi.profiles.generic.answers import Answer
+from mockapi.spec.samples import Sampler, examples_of
+from mockapi.spec.schemas import Schemas
+
+Place = tuple[str, ...]
+"""The members that lead into a body."""
+
+ABSENT: Any = object()
+ID_NAMES = ("id", "gid", "sid", "uuid", "uid")
+_RECORD_HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response")
+_LIST_HOLDERS = (
+    *_RECORD_HOLDERS,
+    "items",
+    "results",
+    "records",
+    "value",
+    "values",
+    "content",
+    "entries",
+    "list",
+    "rows",
+)
+_NOT_RECORDS = ("errors", "warnings", "messages", "links", "included", "sort")
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """A name without its case or punctuation, so that `page_size` and `PageSize` compare equal."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def singular(name: str) -> str:
+    return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("es" if name.endswith("sses") else "s")
+
+
+def place_of(dotted: str) -> Place:
+    return tuple(filter(None, dotted.split(".")))
+
+
+def at(value: Any, place: Place) -> Any:
+    for name in place:
+        value = value.get(name) if type(value) is dict else None
+    return value
+
+
+def replaced(value: Any, place: Place, new: Any) -> Any:
+    """A copy with `new` at a place. `ABSENT` removes what is there."""
+    if not place:
+        return new
+    value = dict(value) if type(value) is dict else {}
+    value[place[0]] = replaced(value.get(place[0]), place[1:], new)
+    if value[place[0]] is ABSENT:
+        del value[place[0]]
+    return value
+
+
+def schema_at(schemas: Schemas, schema: Any, place: Place) -> Any:
+    for name in place:
+        schema = schemas.member(schema, name)
+    return schema
+
+
+def outline(answer: Answer) -> Any:
+    """An answer's schema or, where that says nothing of its members, the shape of its example."""
+    if answer.schemas.members(answer.schema) or answer.schemas.items(answer.schema):
+        return answer.schema
+    if examples_of(answer.content) or answer.schemas.keyword(answer.schema, "example"):
+        return _shape_of(answer.value(0))
+    return answer.schema
+
+
+def _shape_of(example: Any) -> dict[str, Any]:
+    if type(example) is dict:
+        return {"properties": {name: _shape_of(each) for name, each in example.items()}, "additionalProperties": True}
+    return {"items": _shape_of(example[0]) if example else {}} if type(example) is list else {}
+
+
+def find_record(schemas: Schemas, schema: Any, noun: str) -> Place:
+    members = schemas.members(schema)
+    if not any(plain(name) in ID_NAMES for name in members):
+        for name, member in members.items():
+            is_holder = len(members) == 1 or plain(name) in (*_RECORD_HOLDERS, singular(noun), noun)
+            if is_holder and "object" in schemas.types(member):
+                return (name,)
+    return ()
+
+
+def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place | None:
+    if "array" in schemas.types(schema):
+        return () if (schemas.types(schemas.items(schema)) or {"object"}) >= {"object"} else None
+    members = {name: each for name, each in schemas.members(schema).items() if plain(name) not in _NOT_RECORDS}
+    for name, member in members.items() if depth < 2 else ():
+        is_holder = plain(name) in (*_LIST_HOLDERS, noun, noun + "s", "embedded")
+        if is_holder and (found := find_list(schemas, member, noun, depth + 1)) is not None:
+            return (name, *found)
+    lists = [
+        name
+        for name, each in members.items()
+        if "array" in schemas.types(each) and find_list(schemas, each, noun) == ()
+    ]
+    return (lists[0],) if len(lists) == 1 and not any(plain(name) in (*ID_NAMES, "name") for name in members) else None
+
+
+class Mould:
+    """The schema of an object that is sent, with a sample to fill in whatever a value lacks."""
+
+    def __init__(self, schemas: Schemas, schema: Any, sample: Any) -> None:
+        self.schemas, self.schema = schemas, schema
+        self.members = schemas.members(schema)
+        self.is_open = not self.members or bool(schemas.keyword(schema, "additionalProperties"))
+        self.validator = schemas.validator(schema, "response")
+        self._sampler = Sampler(schemas, "response", Random(0))
+        sample = sample if type(sample) is dict else self._sampler.sample(schema)
+        self.sample: dict[str, Any] = sample if type(sample) is dict else {}
+
+    def cast(self, value: dict[str, Any]) -> dict[str, Any]:
+        """As much of the value as the schema declares."""
+        return self.mend(value if self.is_open else {name: value[name] for name in self.members if name in value})
+
+    def mend(self, value: dict[str, Any]) -> dict[str, Any]:
+        """The value, with each member that is missing or does not fit taken from the sample."""
+        if self.validator.is_valid(value):
+            return value
+        tries = [self._mended(value, schema, sample) for schema, sample in self._forms]
+        fitting = [each for each in tries if self.validator.is_valid(each)]
+        return max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in value.items()), default=self.sample)
+
+    def _mended(self, value: dict[str, Any], schema: Any, sample: dict[str, Any]) -> dict[str, Any]:
+        value = dict(value)
+        for name in list(self._at_fault(value, schema)):
+            if name in sample:
+                value[name] = sample[name]
+            else:
+                value.pop(name, None)
+        return value
+
+    def _at_fault(self, value: dict[str, Any], schema: Any) -> Iterator[str]:
+        for error in self.schemas.validator(schema, "response").iter_errors(value):
+            details = error.kind.as_dict() if not error.instance_path else {"property": str(error.instance_path[0])}
+            yield from [details["property"]] if "property" in details else details.get("unexpected", ())
+
+    @cached_property
+    def _forms(self) -> list[tuple[Any, dict[str, Any]]]:
+        """The schema and each of its alternatives, with a sample of each."""
+        samples = [(whole, self._sampler.sample(whole)) for _, whole in self.schemas.branches(self.schema)]
+        return [(self.schema, self.sample), *(pair for pair in samples if type(pair[1]) is dict)]
+
+
+class View:
+    """How one answer shows a record, or a list of them."""
+
+    def __init__(self, answer: Answer, place: Place, *, many: bool = False) -> None:
+        self.answer, self.place = answer, place
+        schemas, self.envelope = answer.schemas, answer.value(0)
+        schema, sample = schema_at(schemas, answer.schema, place), at(self.envelope, place)
+        self.examples = [each for each in sample if type(each) is dict] if many and type(sample) is list else []
+        if many:
+            schema, sample = schemas.items(schema), next(iter(self.examples), None)
+        self.mould = Mould(schemas, schema, sample)
+
+    def wrap(self, record: dict[str, Any]) -> Any:
+        return replaced(self.envelope, self.place, self.mould.cast(record))

@@ -1,0 +1,230 @@
+"""The handlers of a collection's operations: list, create, read, replace, update and delete."""
+
+from collections.abc import Mapping
+from functools import cache, cached_property
+from random import Random
+from typing import Any
+from urllib.parse import quote
+
+from mockapi.call import Call
+from mockapi.errors import ApiError
+from mockapi.profiles.generic.answers import Answer
+from mockapi.profiles.generic.paging import Pager
+from mockapi.profiles.generic.resource import Form, Resource
+from mockapi.profiles.generic.shapes import at, plain, singular
+from mockapi.profiles.generic.store import KEPT, KEPT_UNREACHABLE, Parent, Store
+from mockapi.reply import Reply
+from mockapi.sandbox.records import Record
+from mockapi.sandbox.sandbox import Sandbox
+from mockapi.spec import Upload
+from mockapi.spec.keywords import as_text
+from mockapi.spec.operation import PLACEHOLDER
+
+
+def path_values(call: Call) -> Parent:
+    """By type, so that `/pets/007` and `/pets/7` are one record where the id is an integer."""
+    return tuple([as_text(call.params[name]) for name in call.path_params]) if call.path_params else ()
+
+
+class State:
+    def __init__(self, resource: Resource) -> None:
+        self.resource = resource
+        self.form = cache(lambda operation: Form(resource, operation))
+
+    @cached_property
+    def pager(self) -> Pager | None:
+        return self.resource.listing and Pager(self.resource.listing, self.resource.setup.paging)
+
+    def store(self, sandbox: Sandbox, parent: Parent) -> Store:
+        """A nested collection that was seeded without naming parents gives its records to each, when first seen."""
+        store = Store(sandbox, self.resource, parent)
+        if parent and (shared := sandbox.scratch.get("shared", {}).get(self.resource.name)) and not store.is_written:
+            for record_id, record in shared.items():
+                store.put(record_id, record)
+        return store
+
+    def list(self, call: Call, answer: Answer) -> Reply:
+        store, pager = self.store(call.sandbox, path_values(call)), self.pager
+        # The example may promise a next page. That one is empty, or a client that follows pages would never stop.
+        if pager is None or not (store.is_written or pager.is_past_first(call)):
+            return answer.static(0 if pager else call.sandbox.setup.seed)
+        page = pager.cut(call, store)
+        records = [pager.view.mould.cast(row["record"]) for row in page.rows]
+        body, link = pager.wrap(call, page, records, len(store)), pager.link(call, page)
+        wants_link = link and (answer.declares("link") or not pager.view.place)
+        headers = {"Link": f'<{link}>; rel="next"'} if wants_link else {}
+        headers |= {name: str(len(store)) for name in answer.headers if plain(name) in ("xtotalcount", "xtotal")}
+        return answer.reply(body, headers)
+
+    def create(self, call: Call, answer: Answer) -> Reply:
+        resource, form = self.resource, self.form(call.operation)
+        store, sent = self.store(call.sandbox, path_values(call)), self._sent(call, form)
+        chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
+        record_id = self.fresh_id(store, call.sandbox.random) if chosen in (None, "") else as_text(chosen)
+        old = store.get(record_id)
+        if old is None:
+            call.check_cap(resource.name, len(store))
+        elif call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
+            raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
+        record = self._save(call, store, record_id, self._blank(call, form, old) | sent)
+        headers = None
+        if resource.item and (answer.status == 201 or answer.declares("location")):
+            headers = {"Location": self._location(call, store.parent, record_id)}
+        return self._show(call, answer, record, headers)
+
+    save = create
+    """`PUT` on the collection's own path, with the id in the body."""
+
+    def read(self, call: Call, answer: Answer) -> Reply:
+        store, record_id = self._item(call)
+        return self._show(call, answer, self._existing(call, store, record_id))
+
+    def replace(self, call: Call, answer: Answer) -> Reply:
+        (store, record_id), form = self._item(call), self.form(call.operation)
+        if (old := store.get(record_id)) is None:
+            if "201" not in call.operation.raw["responses"]:
+                self._existing(call, store, record_id)
+            call.check_cap(self.resource.name, len(store))
+        # Where nothing is required, PUT is how the API updates some members, and leaves the rest.
+        partial = not form.schemas.flat(form.schema).get("required") and "update" not in self.resource.roles
+        start = self._touched(call, old) if partial and old is not None else self._blank(call, form, old)
+        return self._show(call, answer, self._save(call, store, record_id, start | self._sent(call, form)))
+
+    def update(self, call: Call, answer: Answer) -> Reply:
+        (store, record_id), form = self._item(call), self.form(call.operation)
+        old = self._touched(call, self._existing(call, store, record_id))
+        removes = "merge-patch" in call.request.headers.get("content-type", "")
+        record = _merged(old, self._sent(call, form), removes)
+        return self._show(call, answer, self._save(call, store, record_id, record))
+
+    def delete(self, call: Call, answer: Answer) -> Reply:
+        store, record_id = self._item(call)
+        record = self._existing(call, store, record_id)
+        store.delete(record_id)
+        view = self.resource.view(answer)
+        if view is None or self.resource.id_member not in view.mould.sample:
+            return answer.static(call.sandbox.setup.seed)
+        return self._show(
+            call, answer, view.mould.sample | record | dict.fromkeys(view.mould.sample.keys() & {"deleted"}, True)
+        )
+
+    def refuse_deleted(self, sandbox: Sandbox, values: Parent) -> None:
+        """`values` begin with those of the item's path."""
+        depth = self.resource.item_depth
+        if Store(sandbox, self.resource, values[:depth]).is_deleted(values[depth]):
+            raise ApiError("not_found", f"The {singular(self.resource.noun)} {values[depth][:100]} has been deleted.")
+
+    def fresh_id(self, store: Store, random: Random) -> str:
+        number = store.next_number()
+        for skipped in range(KEPT):
+            record_id = (
+                self.resource.new_id(number + skipped, random) if skipped < 1000 else f"{number + KEPT + skipped}"
+            )
+            if store.get(record_id) is None and not store.is_deleted(record_id) and record_id not in self._examples:
+                break
+        return record_id
+
+    def _item(self, call: Call) -> tuple[Store, str]:
+        *parent, record_id = path_values(call)
+        return self.store(call.sandbox, tuple(parent)), record_id
+
+    def _existing(self, call: Call, store: Store, record_id: str) -> Record:
+        if (record := store.get(record_id)) is not None:
+            return record
+        self.refuse_deleted(call.sandbox, (*store.parent, record_id))
+        if not self.resource.setup.samples:
+            raise ApiError("not_found", f"There is no {singular(self.resource.noun)} {record_id[:100]}.")
+        record = self.resource.sample | self._parents(call) | self._examples.get(record_id, {})
+        return self.resource.with_id(record, record_id)
+
+    @cached_property
+    def _examples(self) -> dict[str, Record]:
+        """The records in the list's example, by id."""
+        listing, name = self.resource.listing, self.resource.id_member
+        return {as_text(each[name]): each for each in (listing.examples if listing else ()) if name and name in each}
+
+    @cached_property
+    def _kept(self) -> int:
+        return KEPT if self.resource.item or (self.pager and self.pager.style != "none") else KEPT_UNREACHABLE
+
+    def _sent(self, call: Call, form: Form) -> Record:
+        """The members of the request that the record has a place for."""
+        resource, body = self.resource, at(call.body, form.place)
+        if call.body is None and call.request.query:
+            body = {name: value for name, value in call.params.items() if name in resource.members}
+        sent = {}
+        for name, value in body.items() if type(body) is dict else ():
+            member = form.member(name)
+            if (
+                name not in form.ignored
+                and member not in form.ignored
+                and (resource.is_open or member in resource.members)
+            ):
+                if isinstance(value, dict | list | Upload):
+                    value = (
+                        _without_files(value)
+                        if "form" in call.request.headers.get("content-type", "").lower()
+                        else value
+                    )
+                    value = form.schemas.travelling(value, resource.members.get(member), "response")
+                sent[member] = value
+        return sent
+
+    def _blank(self, call: Call, form: Form, old: Record | None) -> Record:
+        """What the server contributes to a record: all that the request could not have set, and the defaults."""
+        resource = self.resource
+        if old is None:
+            old = resource.sample | {name: resource.stamp(name, call.now) for name in resource.stamps[0]}
+        kept = {name: value for name, value in old.items() if name not in form.writable or name in resource.stamps[0]}
+        if resource.is_open and not form.writable:
+            kept = {name: value for name, value in kept.items() if name in resource.sample}
+        return self._touched(call, kept) | form.defaults | self._parents(call)
+
+    def _touched(self, call: Call, record: Record) -> Record:
+        return record | {name: self.resource.stamp(name, call.now) for name in self.resource.stamps[1]}
+
+    def _parents(self, call: Call) -> Record:
+        """Members that repeat a parent's id, as `project_id` does under `/projects/{projectId}`."""
+        resource, found = self.resource, {}
+        for name, text in list(call.path_params.items())[: resource.depth]:
+            if (member := resource.by_plain_name.get(plain(name))) and member != resource.id_member:
+                found[member] = resource.typed(member, text)
+        return found
+
+    def _save(self, call: Call, store: Store, record_id: str, record: Record) -> Record:
+        resource = self.resource
+        record = resource.with_id(record, record_id)
+        store.put(record_id, record, self._kept)
+        return record
+
+    def _show(self, call: Call, answer: Answer, record: Record, headers: dict[str, str] | None = None) -> Reply:
+        view = self.resource.view(answer)
+        return answer.reply(view.wrap(record) if view else answer.value(call.sandbox.setup.seed), headers)
+
+    def _location(self, call: Call, parent: Parent, record_id: str) -> str:
+        assert self.resource.item
+        values, base = iter((*parent[: self.resource.item_depth], record_id)), call.engine.profile.document.base_path
+        path = PLACEHOLDER.sub(lambda _: quote(next(values, ""), safe=""), self.resource.item.path)
+        return call.origin + (base if call.request.path.startswith(base + "/") else "") + path
+
+
+def _merged(old: Any, change: Any, removes: bool) -> Any:
+    """As in JSON Merge Patch, except that null is a value unless the request says that it is a merge patch."""
+    if not isinstance(change, Mapping):
+        return change
+    merged = dict(old) if isinstance(old, Mapping) else {}
+    for name, value in change.items():
+        if value is None and removes:
+            merged.pop(name, None)
+        else:
+            merged[name] = _merged(merged.get(name), value, removes)
+    return merged
+
+
+def _without_files(value: Any) -> Any:
+    """A record keeps an uploaded file's name."""
+    if type(value) is list:
+        return [_without_files(each) for each in value]
+    if type(value) is dict:
+        return {name: _without_files(each) for name, each in value.items()}
+    return value.filename if type(value) is Upload else value

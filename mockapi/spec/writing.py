@@ -1,0 +1,175 @@
+"""Write values as they travel: parameters in their styles, and bodies in their media types."""
+
+import re
+from base64 import b64decode
+from html import escape
+from random import Random
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import orjson
+
+from mockapi.spec.decoding import form_parameters
+from mockapi.spec.keywords import SCHEMAS, as_text
+from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json
+from mockapi.spec.operation import Operation
+from mockapi.spec.request import Request
+from mockapi.spec.samples import Sampler
+from mockapi.spec.schemas import Schemas
+from mockapi.spec.styles import DELIMITERS, Parameter
+
+BOUNDARY = "mockapi-boundary"
+
+# The smallest files that a decoder of each kind will open: one pixel, one empty page, no entries.
+_FILES = {
+    "image/png": b64decode(
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg=="
+    ),
+    "image/gif": b"GIF89a\1\0\1\0\x80\0\0\x80\x80\x80\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;",
+    "image/jpeg": (
+        b"\xff\xd8\xff\xdb\0C\0"
+        + b"\1" * 64
+        + b"\xff\xc0\0\x0b\x08\0\1\0\1\1\1\x11\0"
+        + b"".join(b"\xff\xc4\0\x14" + table + b"\1" + bytes(16) for table in (b"\0", b"\x10"))
+        + b"\xff\xda\0\x08\1\1\0\0?\0?\xff\xd9"
+    ),
+    "image/svg+xml": b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>',
+    "application/pdf": (
+        b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
+    ),
+    "application/zip": b"PK\5\6" + bytes(18),
+}
+_WILDCARDS = {
+    "*/*": JSON,
+    "application/*": JSON,
+    "application/*+json": JSON,
+    "image/*": "image/png",
+    "text/*": "text/plain",
+}
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def concrete(media_type: str) -> str:
+    """A media type that can be sent, for one that may be a range."""
+    return _WILDCARDS.get(essence(media_type), "application/octet-stream") if "*" in media_type else media_type
+
+
+def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> bytes:
+    kind = essence(media_type)
+    if is_json(kind):
+        return orjson.dumps(value)
+    if kind in _FILES:
+        return _FILES[kind]
+    if kind.endswith(("/xml", "+xml")) and not (type(value) is str and value.lstrip().startswith("<")):
+        return ('<?xml version="1.0" encoding="UTF-8"?>' + _xml(value, schema, "", schemas)).encode()
+    if kind == FORM and type(value) is dict:
+        return urlencode({name: as_text(each) for name, each in value.items()}).encode()
+    if kind == "text/event-stream" and "data:" not in as_text(value):
+        return f"data: {as_text(value)}\n\n".encode()
+    if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
+        return b"".join(orjson.dumps(each) + b"\n" for each in (value if type(value) is list else [value]))
+    return as_text(value).encode()
+
+
+def write_parameter(parameter: Parameter, value: Any) -> list[tuple[str, str]]:
+    """Names and values, not yet percent-encoded. A path or a header has exactly one."""
+    name, style, explode = parameter.name, parameter.style, parameter.explode
+    if style == "json":
+        return [(name, orjson.dumps(value).decode())]
+    if style == "deepObject":
+        return _subscripted(name, value)
+    if explode and style not in ("simple", "label", "matrix"):
+        members = value if type(value) is dict else {name: value}
+        return [(key, as_text(it)) for key, each in members.items() for it in (each if type(each) is list else [each])]
+    if type(value) is dict:
+        parts = [f"{key}{'=' if explode else ','}{as_text(each)}" for key, each in value.items()]
+        parts = parts if explode else [as_text(half) for pair in value.items() for half in pair]
+    else:
+        parts = [as_text(each) for each in (value if type(value) is list else [value])]
+    lead = {"label": ".", "matrix": ";" if explode and type(value) is dict else f";{name}="}.get(style, "")
+    return [(name, lead + (lead if lead and explode else DELIMITERS.get(style, ",")).join(parts))]
+
+
+def example_request(operation: Operation, *, optional: bool = False) -> Request:
+    """A valid request, without credentials or the base path. `optional` adds the parameters that can be left out."""
+    sampler = Sampler(operation.schemas, "request", Random(operation.id))
+    path, query, headers, cookies = operation.path, list(operation.fixed_query.items()), {}, []
+    for parameter in operation.parameters:
+        if parameter.required or optional:
+            pairs = write_parameter(
+                parameter, sampler.described(parameter.raw | {"schema": parameter.schema}, parameter.name)
+            )
+            if parameter.location == "path":
+                path = path.replace(f"{{{parameter.name}}}", quote(pairs[0][1], safe=",;=") or "1")
+            elif parameter.location == "header":
+                headers[parameter.name.lower()] = pairs[0][1]
+            else:
+                (query if parameter.location == "query" else cookies).extend(pairs)
+    if cookies:
+        headers["cookie"] = "; ".join(f"{name}={quote(value, safe=',')}" for name, value in cookies)
+    body = b""
+    if content := operation.raw.get("requestBody", {}).get("content"):
+        declared = min(content, key=lambda each: (not is_json(each), essence(each) not in (FORM, MULTIPART)))
+        headers["content-type"], body = _request_body(concrete(declared), content[declared], sampler)
+    return Request(operation.method, path, urlencode(query, quote_via=quote, safe=","), headers, body)
+
+
+def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) -> tuple[str, bytes]:
+    value, schemas = sampler.described(content), sampler.schemas
+    if essence(media_type) not in (FORM, MULTIPART) or type(value) is not dict:
+        return media_type, write_body(value, media_type, content.get("schema"), schemas)
+    declared = {each.name: each for each in form_parameters(content, schemas)}
+    pairs = []
+    for name, each in value.items():
+        field = declared.get(name)
+        as_json = field is None or (type(each) is dict and "style" not in field.raw) or each == []
+        pairs += write_parameter(field, each) if field and not as_json else [(name, as_text(each))]
+    if essence(media_type) == FORM:
+        return FORM, urlencode(pairs).encode()
+    body = ""
+    for name, text in pairs:
+        filename = '; filename="example"' if name in declared and schemas.is_binary(declared[name].schema) else ""
+        body += f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"{filename}\r\n\r\n{text}\r\n'
+    return f"{MULTIPART}; boundary={BOUNDARY}", f"{body}--{BOUNDARY}--\r\n".encode()
+
+
+def _subscripted(name: str, value: Any) -> list[tuple[str, str]]:
+    if not isinstance(value, dict | list):
+        return [(name, as_text(value))]
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    return [pair for key, each in members for pair in _subscripted(f"{name}[{key}]", each)]
+
+
+def _xml(value: Any, schema: Any, name: str, schemas: Schemas) -> str:
+    """An element, by the schema's `xml` hints. The root has no `name`, and takes its schema's."""
+    hints = schemas.flat(schema).get("xml", {})
+    own = schema.get("$ref", "").removeprefix(SCHEMAS) if type(schema) is dict else ""
+    tag = _xml_name(hints, name or own or "response")
+    attributes, inside = "", ""
+    if "namespace" in hints:
+        attributes = f' xmlns{":" + hints["prefix"] if "prefix" in hints else ""}="{_xml_text(hints["namespace"])}"'
+    if type(value) is list:
+        items = schemas.items(schema)
+        inside = "".join(_xml(each, items, name, schemas) for each in value)
+        if name and not hints.get("wrapped"):
+            return inside
+    elif type(value) is dict:
+        for key, each in value.items():
+            member = schemas.member(schema, key)
+            if (member_hints := schemas.flat(member).get("xml", {})).get("attribute"):
+                attributes += f' {_xml_name(member_hints, key)}="{_xml_text(each)}"'
+            elif each is not None:
+                inside += _xml(each, member, key or "_", schemas)
+    else:
+        inside = _xml_text(value)
+    return f"<{tag}{attributes}>{inside}</{tag}>"
+
+
+def _xml_name(hints: dict[str, Any], name: str) -> str:
+    name = re.sub(r"[^\w.-]|^(?=[\d.-])", "_", str(hints.get("name", name)), flags=re.ASCII)
+    return f"{hints['prefix']}:{name}" if "prefix" in hints else name
+
+
+def _xml_text(value: Any) -> str:
+    return escape(_NOT_IN_XML.sub("\ufffd", as_text(value)))
