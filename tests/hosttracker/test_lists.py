@@ -67,6 +67,15 @@ def test_ids_narrow_and_included_ids_widen(five):
     assert five.post("/monitor/q", {"id": []}).json["data"] == []
 
 
+def test_a_filter_gives_the_same_answer_whether_it_matches_few_or_many(api):
+    api.job("/monitor/bulk", {"items": [site(enabled=False) for _ in range(600)]})
+    covered = api.rows("/monitor?type=ping", "id")
+    api.create("/maintenance", {"from": START_SECONDS, "durationSec": 60, "monitorIds": covered})
+    for query, matched in (("state=paused", 600), ("state=maintenance", 1), ("type=http&enabled=true", 1)):
+        assert api.get(f"/monitor?{query}&expand=count").json["count"]["matched"] == matched
+    assert api.rows("/monitor?sort=state&limit=2", "state") == ["maintenance", "paused"]
+
+
 def test_count_and_summary_go_on_the_envelope(five):
     page = five.get("/monitor?type=http&limit=1&expand=count,summary").json
     assert page["count"] == {"total": 5, "matched": 3}

@@ -52,8 +52,12 @@ def between(name: str) -> dict[str, Filter]:
     }
 
 
+def instant_of(point: str) -> int:
+    return int(point.removeprefix("sync-"))
+
+
 def updated_since(point: str) -> Test:
-    instant = int(point.removeprefix("sync-"))
+    instant = instant_of(point)
     return lambda record: record["updated"] >= instant
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.profiles.hosttracker import listing, schedule, store
+from mockapi.profiles.hosttracker.plan import activity
 from mockapi.profiles.hosttracker.problems import check_range, invalid, problem
 from mockapi.profiles.hosttracker.subscriptions import contact_ref
 from mockapi.sandbox.records import Record, SortKey, created, member
@@ -19,6 +21,7 @@ CONFIGURATION = ("interval", "slaTarget", "locations", "recheck", "settings", "a
 STATES = ("down", "maintenance", "paused", "up")
 NO_ATTACHED_RESULTS = {"dnsbl": {}, "sslExp": {"revoked": False}, "domainExp": {"sharedDomain": False}, "webRisk": {}}
 MAX_SPAN_SECONDS = 366 * schedule.DAY_SECONDS
+FEW = 500
 SORT_KEYS: dict[str, SortKey] = {
     "interval": member("interval"),
     "lastChange": member("since"),
@@ -102,16 +105,47 @@ def matcher(call: Call, params: Mapping[str, Any], prefix: str = "") -> listing.
     return listing.matcher(filters, params)
 
 
+def _shortlist(call: Call, params: Mapping[str, Any]) -> list[str] | None:
+    """The few monitors that an index says could match. Where many could, walking the list soon fills a page."""
+    records = call.sandbox.records
+    monitors = records["monitor"]
+
+    def having(key: SortKey, values: Iterable[Any]) -> Iterator[str]:
+        return (it["id"] for value in values for _, it in monitors.walk(key, only=value))
+
+    options = [having(member(name), [params[name]]) for name in ("enabled", "openStat") if name in params]
+    if "type" in params:
+        options.append(having(member("type"), params["type"]))
+    if "url" in params and not params.get("like"):
+        options.append(having(listing.alphabetical("url"), map(str.lower, params["url"])))
+    if "updatedSince" in params:
+        after = listing.instant_of(params["updatedSince"]), 0
+        options.append(it["id"] for _, it in monitors.walk(member("updated"), after=after))
+    if "up" not in (states := params.get("state", STATES)):
+        paused = having(activity, ("off", "suspended") if "paused" in states else ())
+        covered = records["coverage"] if "maintenance" in states else ()
+        options.append(chain(paused, (it["monitorId"] for it in covered)))
+    shortlists = (list(islice(it, FEW + 1)) for it in options)
+    return params["id"] if "id" in params else next((it for it in shortlists if len(it) <= FEW), None)
+
+
 def list_monitors(call: Call) -> Record:
     params, monitors = call.params, call.sandbox.records["monitor"]
-    keep, ids, expand = matcher(call, params), params.get("id"), params.get("expand", ())
+    keep, expand = matcher(call, params), params.get("expand", ())
+    ids = _shortlist(call, params) if keep else None
     if keep and (included := {it.lower() for it in params.get("includeId", ())}):
         keep, ids = _either(keep, included), None if ids is None else [*ids, *included]
     key, descending = listing.order(call, SORT_KEYS)
-    walk = listing.walker(monitors, key, descending, keep, ids=ids)
-    by_state = params["sort"].startswith("state")
-    ordered = _grouped(call, walk, by_state, descending) if by_state or params.get("pausedLast") else walk
-    page = listing.envelope(call, ordered, lambda monitor: view(call, monitor, expand))
+    walk, groups = listing.walker(monitors, key, descending, keep, ids=ids), _state_groups(params, descending)
+
+    def in_groups(after: Any) -> Iterator[tuple[Any, Record]]:
+        first, position = after or (0, None)
+        for number, states in enumerate(groups[first:], first):
+            few = _shortlist(call, {"state": states}) if ids is None else ids
+            rows = listing.walker(monitors, key, descending, keep, ids=few)(position if number == first else None)
+            yield from (((number, place), it) for place, it in rows if state(call, it) in states)
+
+    page = listing.envelope(call, in_groups if groups else walk, lambda monitor: view(call, monitor, expand))
     if "summary" in expand:
         page["summary"] = _summary(call, list(monitors))
     return page | listing.sync_cursor(call) | listing.count(call, monitors, walk, keep)
@@ -121,20 +155,12 @@ def _either(keep: listing.Test, included: set[str]) -> listing.Test:
     return lambda monitor: monitor["id"] in included or keep(monitor)
 
 
-def _grouped(call: Call, walk: listing.Walk, by_state: bool, descending: bool) -> listing.Walk:
-    """A state depends on the clock, so no index holds it: the list is walked once for each group of states."""
-    states = sorted(STATES, reverse=descending)
-    groups = [[it] for it in states] if by_state else [[it for it in states if it != "paused"], ["paused"]]
-    if call.params.get("pausedLast"):
-        groups.sort(key=lambda group: group == ["paused"])
-
-    def in_groups(after: Any) -> Iterator[tuple[Any, Record]]:
-        first, position = after or (0, None)
-        for number in range(first, len(groups)):
-            rows = walk(position if number == first else None)
-            yield from (((number, place), it) for place, it in rows if state(call, it) in groups[number])
-
-    return in_groups
+def _state_groups(params: Mapping[str, Any], descending: bool) -> list[list[str]]:
+    """A state depends on the clock, so no index holds it. To order by it, the list is walked once for each group."""
+    if params["sort"].startswith("state"):
+        groups = [[it] for it in sorted(STATES, reverse=descending)]
+        return sorted(groups, key=lambda group: bool(params.get("pausedLast")) and group == ["paused"])
+    return [["down", "maintenance", "up"], ["paused"]] if params.get("pausedLast") else []
 
 
 def _summary(call: Call, monitors: list[Record]) -> Record:

@@ -53,7 +53,7 @@ test("the headers are read, and a spent minute is not retried", async () => {
 });
 
 test("rate_limited and a 503 are retried", async () => {
-  const { ht, post, statuses } = await sandbox({ speed: 2 }); // the SDK really sleeps
+  const { ht, post, statuses } = await sandbox();
   await post("faults", { error: "rate_limited" });
   await post("faults", { error: "service_unavailable" });
   await ht.monitors.createMonitor({ body: site("a") });
