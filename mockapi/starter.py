@@ -55,9 +55,11 @@ def starter(path: Path) -> str:
         text += "\n# These collections were found in the paths. Each keeps what is written to it, sandbox by sandbox.\n"
         text += "# collections:\n"
         text += "".join(f"#   {_quoted(it.name)}: {{state: true}}  # {it.any_operation.path}\n" for it in resources)
-        text += f"\n# Starting records: a list of them, or a count of samples.\n# records:\n#   {_quoted(resources[0].name)}: 5\n"
+        text += "\n# Starting records: a list of them, or a count of samples.\n"
+        text += f"# records:\n#   {_quoted(resources[0].name)}: 5\n"
     if operations:
-        text += f"\n# Fixed answers: a status, an example or a body.\n# answers:\n#   {operations[0]}: {{status: 503, body: {{}}}}\n"
+        text += "\n# Fixed answers: a status, an example or a body.\n"
+        text += f"# answers:\n#   {operations[0]}: {{status: 503, body: {{}}}}\n"
     return text
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mockapi.spec.errors import Invalid, Location, UnsupportedMedia, Violation
 from mockapi.spec.files import fits_64_bits
+from mockapi.spec.markup import read_xml
 from mockapi.spec.media import (
     FORM,
     MULTIPART,
@@ -15,6 +16,7 @@ from mockapi.spec.media import (
     covering,
     essence,
     is_json,
+    is_xml,
     parse_form,
     parse_json,
     parse_query,
@@ -117,6 +119,8 @@ class Decoder:
             return self._check(value, schema, "body", (), violations, settled=not _WHOLE_FLOAT.search(request.body))
         if sent in (FORM, MULTIPART):
             return self._check(self._form(parse_form(request), declared, violations), schema, "body", (), violations)
+        if is_xml(sent) and not self.schemas.types(schema).isdisjoint(("object", "array")):
+            return self._check(read_xml(request.body, schema, self.schemas), schema, "body", (), violations)
         return request.body
 
     def _form(self, fields: Fields, media_type: str, violations: list[Violation]) -> dict[str, Any]:

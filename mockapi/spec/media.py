@@ -39,6 +39,10 @@ def is_json(media_type: str) -> bool:
     return essence(media_type).endswith(("/json", "+json"))
 
 
+def is_xml(media_type: str) -> bool:
+    return essence(media_type).endswith(("/xml", "+xml"))
+
+
 def covering(media_type: str, ranges: Iterable[str]) -> str | None:
     """The most exact of `ranges` that covers a media type."""
     return next((each for each in (media_type, media_type.partition("/")[0] + "/*", "*/*") if each in ranges), None)

@@ -210,7 +210,7 @@ class Sampler:
         ]
         low, high = max(lows, default=-math.inf), min(highs, default=math.inf)
         if low > high:  # a range narrower than a step
-            return float(sum(bounds.values()) / len(bounds) * step)
+            return float(sum(bounds.values(), Decimal()) / len(bounds) * step)
         usual = _USUAL.get((words_of(name) or [""])[-1], (1, 100))
         first, span = math.ceil(usual[0] / step), math.ceil((usual[1] - usual[0]) / step)
         first = int(max(low, first if first <= high else high - span))

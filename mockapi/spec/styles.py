@@ -47,7 +47,8 @@ class Reader:
 
     def __init__(self, parameter: Parameter, schemas: Schemas, siblings: frozenset[str]) -> None:
         self.parameter, self.schemas, self.siblings = parameter, schemas, siblings
-        self.key = parameter.name.lower() if parameter.location == "header" else parameter.name
+        # WSGI cannot tell an underscore in a header's name from a hyphen.
+        self.key = parameter.name.lower().replace("_", "-") if parameter.location == "header" else parameter.name
         self.types = schemas.types(parameter.schema) - {"null"}
         self.is_scalar = self.types.isdisjoint(("array", "object"))
         self.commas = bool(
@@ -110,8 +111,12 @@ class Reader:
             parts = [part.strip() for part in parts]
         if "array" in self.types:
             return typed(self.schemas, parts, self.parameter.schema)
-        if self.parameter.explode and all("=" in part for part in parts):
-            parts = [half for part in parts for half in part.split("=", 1)]
+        if self.parameter.explode and parts and "=" in parts[0]:
+            # A label's delimiter is the dot, which may also be inside a value.
+            pairs = re.split(rf"{re.escape(delimiter)}\s*(?=[^={re.escape(delimiter)}]+=)", text)
+            parts = [half for pair in pairs for half in pair.split("=", 1)]
+        elif not parts:
+            return {}
         elif self.parameter.explode or len(parts) % 2:
             return _scalar(self.schemas, text, self.parameter.schema)
         members = {name: [value] for name, value in zip(parts[::2], parts[1::2], strict=True)}

@@ -1,8 +1,6 @@
 """Write values as they travel: parameters in their styles, and bodies in their media types."""
 
-import re
 from base64 import b64decode
-from html import escape
 from random import Random
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -10,8 +8,9 @@ from urllib.parse import quote, urlencode
 import orjson
 
 from mockapi.spec.decoding import form_parameters
-from mockapi.spec.keywords import SCHEMAS, as_text
-from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json
+from mockapi.spec.keywords import as_text
+from mockapi.spec.markup import write_xml
+from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml
 from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request
 from mockapi.spec.samples import Sampler
@@ -47,7 +46,6 @@ _WILDCARDS = {
     "image/*": "image/png",
     "text/*": "text/plain",
 }
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def concrete(media_type: str) -> str:
@@ -61,8 +59,8 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> by
         return orjson.dumps(value)
     if kind in _FILES:
         return _FILES[kind]
-    if kind.endswith(("/xml", "+xml")) and not (type(value) is str and value.lstrip().startswith("<")):
-        return ('<?xml version="1.0" encoding="UTF-8"?>' + _xml(value, schema, "", schemas)).encode()
+    if is_xml(kind) and not (type(value) is str and value.lstrip().startswith("<")):
+        return write_xml(value, schema, schemas)
     if kind == FORM and type(value) is dict:
         return urlencode({name: as_text(each) for name, each in value.items()}).encode()
     if kind == "text/event-stream" and "data:" not in as_text(value):
@@ -94,7 +92,8 @@ def write_parameter(parameter: Parameter, value: Any) -> list[tuple[str, str]]:
 def example_request(operation: Operation, *, optional: bool = False) -> Request:
     """A valid request, without credentials or the base path. `optional` adds the parameters that can be left out."""
     sampler = Sampler(operation.schemas, "request", Random(operation.id))
-    path, query, headers, cookies = operation.path, list(operation.fixed_query.items()), {}, []
+    path, query, headers = operation.path, list(operation.fixed_query.items()), {}
+    cookies: list[tuple[str, str]] = []
     for parameter in operation.parameters:
         if parameter.required or optional:
             pairs = write_parameter(
@@ -120,7 +119,7 @@ def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) ->
     if essence(media_type) not in (FORM, MULTIPART) or type(value) is not dict:
         return media_type, write_body(value, media_type, content.get("schema"), schemas)
     declared = {each.name: each for each in form_parameters(content, schemas)}
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     for name, each in value.items():
         field = declared.get(name)
         as_json = field is None or (type(each) is dict and "style" not in field.raw) or each == []
@@ -139,37 +138,3 @@ def _subscripted(name: str, value: Any) -> list[tuple[str, str]]:
         return [(name, as_text(value))]
     members = value.items() if isinstance(value, dict) else enumerate(value)
     return [pair for key, each in members for pair in _subscripted(f"{name}[{key}]", each)]
-
-
-def _xml(value: Any, schema: Any, name: str, schemas: Schemas) -> str:
-    """An element, by the schema's `xml` hints. The root has no `name`, and takes its schema's."""
-    hints = schemas.flat(schema).get("xml", {})
-    own = schema.get("$ref", "").removeprefix(SCHEMAS) if type(schema) is dict else ""
-    tag = _xml_name(hints, name or own or "response")
-    attributes, inside = "", ""
-    if "namespace" in hints:
-        attributes = f' xmlns{":" + hints["prefix"] if "prefix" in hints else ""}="{_xml_text(hints["namespace"])}"'
-    if type(value) is list:
-        items = schemas.items(schema)
-        inside = "".join(_xml(each, items, name, schemas) for each in value)
-        if name and not hints.get("wrapped"):
-            return inside
-    elif type(value) is dict:
-        for key, each in value.items():
-            member = schemas.member(schema, key)
-            if (member_hints := schemas.flat(member).get("xml", {})).get("attribute"):
-                attributes += f' {_xml_name(member_hints, key)}="{_xml_text(each)}"'
-            elif each is not None:
-                inside += _xml(each, member, key or "_", schemas)
-    else:
-        inside = _xml_text(value)
-    return f"<{tag}{attributes}>{inside}</{tag}>"
-
-
-def _xml_name(hints: dict[str, Any], name: str) -> str:
-    name = re.sub(r"[^\w.-]|^(?=[\d.-])", "_", str(hints.get("name", name)), flags=re.ASCII)
-    return f"{hints['prefix']}:{name}" if "prefix" in hints else name
-
-
-def _xml_text(value: Any) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", as_text(value)))

@@ -70,17 +70,13 @@ class Answer:
 
     def _value(self, seed: int) -> Any:
         sampler = Sampler(self.schemas, "response", Random(f"{seed} {self.operation.id} {self.status}"))
-        content = self.content
-        # Authors often write a JSON example as a string of JSON.
-        if is_json(self.media_type or "") and "string" not in self.schemas.types(self.schema):
-            content = {
-                "schema": self.schema,
-                "examples": {k: {"value": _parsed(v)} for k, v in examples_of(content).items()},
-            }
-        elif texts := [each for each in examples_of(content).values() if type(each) is str]:
-            if not is_json(self.media_type or ""):
-                return texts[0]
-        return sampler.described(content, "" if is_json(self.media_type or JSON) else "text")
+        examples = examples_of(self.content)
+        if not is_json(self.media_type or JSON):
+            texts = (each for each in examples.values() if type(each) is str)
+            return next(texts, None) or sampler.described(self.content, "text")
+        if "string" not in self.schemas.types(self.schema):  # authors often write an example as a string of JSON
+            examples = {name: _parsed(each) for name, each in examples.items()}
+        return sampler.described({"schema": self.schema, "examples": {k: {"value": v} for k, v in examples.items()}})
 
     def _static(self, seed: int) -> Reply:
         return self.reply(self.value(seed))
@@ -113,7 +109,8 @@ class Answers:
         if code == str(self.operation.success_status) and not dynamic and "example" not in asked:
             return None
         try:
-            if not re.fullmatch("[2-5][0-9][0-9]", code) or self.operation.response(int(code)) is None:
+            declared = re.fullmatch("[2-5][0-9][0-9]", code) and self.operation.response(int(code)) is not None
+            if not declared and code != str(self.operation.success_status):
                 raise ValueError(not_one_of(code, "a status of this operation", self.operation.raw["responses"]))
             answer = self.negotiate(int(code), call.request.headers.get("accept", "")[:1000])
             if "example" in asked:
@@ -157,8 +154,8 @@ def _weights(accept: str) -> dict[str, float]:
     weights = {}
     for choice in filter(str.strip, accept.split(",")):
         quality = re.search(r";\s*q=([01]?\.?\d+)", choice)
-        weights[essence(choice)] = float(quality[1]) if quality else 1
-    return weights or {"*/*": 1}
+        weights[essence(choice)] = float(quality[1]) if quality else 1.0
+    return weights or {"*/*": 1.0}
 
 
 def _weight(offered: str, weights: dict[str, float]) -> float:

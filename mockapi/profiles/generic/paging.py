@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
@@ -14,6 +15,7 @@ from mockapi.profiles.generic.store import Store
 from mockapi.sandbox.records import Record
 from mockapi.spec import Parameter
 from mockapi.spec.media import parse_query
+from mockapi.spec.samples import examples_of
 
 DEFAULT_SIZE = 20
 
@@ -53,6 +55,7 @@ _MEANINGS = {
     "previous": ("prev", "previous", "prevcursor", "previouscursor", "prevpage", "previouspage", "previouspageuri"),
 }
 _MEANING_OF = {name: meaning for meaning, names in _MEANINGS.items() for name in names}
+_LEADS = ("next", "link", "cursor", "more")
 _NUMBERS = ("total", "count", "pages", "page", "size", "offset")
 
 
@@ -85,18 +88,19 @@ class Pager:
         self.size = int(setup.size or default or usual or 2**31)
 
     def _infer(self, query: dict[str, Parameter], setup: PagingSetup) -> tuple[str, Parameter | None]:
-        for style, names in _STARTS.items():
-            for name in [plain(setup.param)] if setup.param else names:
-                if name in query and name in names:
-                    is_number = bool(self.schemas.types(query[name].schema) & {"integer", "number"})
-                    if self.schemas.keyword(query[name].schema, "format") in ("date", "date-time"):
-                        continue
-                    has_cursor = not {"next", "cursor"}.isdisjoint(self.slots.values())
-                    opaque = has_cursor and not is_number
-                    if setup.style in (None, style) or (opaque and setup.style == "cursor"):
-                        if opaque or is_number or setup.style or style != "offset" or name != "start":
-                            return setup.style or ("cursor" if opaque else style), query[name]
-        return setup.style or ("cursor" if setup.param else "none"), query.get(plain(setup.param or ""))
+        """The style, and the parameter that says where a page starts."""
+        has_cursor = not {"next", "cursor"}.isdisjoint(self.slots.values())
+        found = {}
+        for style, name in [(style, name) for style, names in _STARTS.items() for name in names if name in query]:
+            schema = query[name].schema
+            is_number = bool(self.schemas.types(schema) & {"integer", "number"})
+            is_date = self.schemas.keyword(schema, "format") in ("date", "date-time")
+            if not is_date and (is_number or name != "start"):
+                found[name] = "cursor" if has_cursor and not is_number else style
+        if setup.param:
+            return setup.style or found.get(plain(setup.param), "cursor"), query.get(plain(setup.param))
+        choices = ((style, query[name]) for name, style in found.items() if setup.style in (None, style))
+        return next(choices, (setup.style or "none", None))
 
     def _slots(self, schema: Any, place: Place) -> Iterator[tuple[Place, str]]:
         for name, member in self.schemas.members(schema).items():
@@ -112,6 +116,16 @@ class Pager:
                 yield here, meaning
             elif len(here) < 3:
                 yield from self._slots(member, here)
+
+    @cached_property
+    def misleads(self) -> bool:
+        """Whether the envelope's talk of pages is invented, leads to another host, or cannot be followed."""
+        if not self.slots or not (
+            examples_of(self.view.answer.content) or "example" in self.schemas.flat(self.outline)
+        ):
+            return bool(self.slots)
+        leads = [at(self.view.envelope, it) for it, meaning in self.slots.items() if meaning in _LEADS]
+        return "://" in str(leads) or (self.style == "none" and any(leads))
 
     def is_past_first(self, call: Call) -> bool:
         if self.style == "none" or not call.request.query:
@@ -143,11 +157,9 @@ class Pager:
                 "page": offset // size + self.first_page + 1,
             }
             following = steps[self.style]
-        call.paged = (
-            (start if offset or self.style == "after" else None) or None,
-            (following and str(following)) or None,
-        )
-        return Slice(found[:size], size, None if self.style == "after" and start else offset, following)
+        is_first = not (start if self.style == "after" else offset)
+        call.paged = None if is_first else start, None if following is None else str(following)
+        return Slice(found[:size], size, offset if offset or is_first else None, following)
 
     def link(self, call: Call, page: Slice) -> str | None:
         if page.next is None:

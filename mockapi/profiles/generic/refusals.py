@@ -52,6 +52,8 @@ def _body(answer: Answer, ours: dict[str, Any], reply: Reply) -> Any:
     filled = _filled(schemas, schema, sample, "message", facts)
     if type(filled) is dict:
         spare = {name: value for name, value in ours.items() if name not in schemas.members(schema)}
+        if any(ours["message"] == each for each in filled.values()):
+            spare.pop("message", None)
         if schemas.fits(filled | spare, schema, "response"):
             return filled | spare
     return filled if schemas.fits(filled, schema, "response") else sample

@@ -27,7 +27,7 @@ _LIST_HOLDERS = (
     "list",
     "rows",
 )
-_NOT_RECORDS = ("errors", "warnings", "messages", "links", "included", "sort")
+_NOT_RECORDS = {"errors", "warnings", "messages", "links", "included", "sort"}
 
 
 @lru_cache(maxsize=4096)
@@ -95,7 +95,7 @@ def find_record(schemas: Schemas, schema: Any, noun: str) -> Place:
 def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place | None:
     if "array" in schemas.types(schema):
         return () if (schemas.types(schemas.items(schema)) or {"object"}) >= {"object"} else None
-    members = {name: each for name, each in schemas.members(schema).items() if plain(name) not in _NOT_RECORDS}
+    members = {name: each for name, each in schemas.members(schema).items() if plain(name) not in _NOT_RECORDS - {noun}}
     for name, member in members.items() if depth < 2 else ():
         is_holder = plain(name) in (*_LIST_HOLDERS, noun, noun + "s", "embedded")
         if is_holder and (found := find_list(schemas, member, noun, depth + 1)) is not None:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.profiles.generic.answers import Answer
-from mockapi.profiles.generic.paging import Pager
+from mockapi.profiles.generic.paging import Pager, Slice
 from mockapi.profiles.generic.resource import Form, Resource
 from mockapi.profiles.generic.shapes import at, plain, singular
 from mockapi.profiles.generic.store import KEPT, KEPT_UNREACHABLE, Parent, Store
@@ -29,11 +29,12 @@ def path_values(call: Call) -> Parent:
 class State:
     def __init__(self, resource: Resource) -> None:
         self.resource = resource
+        self._example_pages: dict[Answer, Reply] = {}
         self.form = cache(lambda operation: Form(resource, operation))
 
     @cached_property
     def pager(self) -> Pager | None:
-        return self.resource.listing and Pager(self.resource.listing, self.resource.setup.paging)
+        return Pager(self.resource.listing, self.resource.setup.paging) if self.resource.listing else None
 
     def store(self, sandbox: Sandbox, parent: Parent) -> Store:
         """A nested collection that was seeded without naming parents gives its records to each, when first seen."""
@@ -45,9 +46,11 @@ class State:
 
     def list(self, call: Call, answer: Answer) -> Reply:
         store, pager = self.store(call.sandbox, path_values(call)), self.pager
+        if pager is None:
+            return answer.static(call.sandbox.setup.seed)
         # The example may promise a next page. That one is empty, or a client that follows pages would never stop.
-        if pager is None or not (store.is_written or pager.is_past_first(call)):
-            return answer.static(0 if pager else call.sandbox.setup.seed)
+        if not (store.is_written or pager.is_past_first(call)):
+            return self._example_page(answer, pager, call) if pager.misleads else answer.static(0)
         page = pager.cut(call, store)
         records = [pager.view.mould.cast(row["record"]) for row in page.rows]
         body, link = pager.wrap(call, page, records, len(store)), pager.link(call, page)
@@ -123,6 +126,15 @@ class State:
             if store.get(record_id) is None and not store.is_deleted(record_id) and record_id not in self._examples:
                 break
         return record_id
+
+    def _example_page(self, answer: Answer, pager: Pager, call: Call) -> Reply:
+        """The example's records, as the only page."""
+        if answer not in self._example_pages:
+            records = pager.view.examples
+            rows = [{"id": each.get(self.resource.id_member or "")} for each in records]
+            page = Slice(rows, max(pager.size, len(rows)), 0, None)
+            self._example_pages[answer] = answer.reply(pager.wrap(call, page, records, len(records)))
+        return self._example_pages[answer]
 
     def _item(self, call: Call) -> tuple[Store, str]:
         *parent, record_id = path_values(call)
