@@ -2,7 +2,7 @@
 
 import json
 import os
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from http.client import HTTPConnection, HTTPSConnection
 from typing import Any, Self, TypedDict
 from urllib.parse import quote, urlencode, urlsplit
@@ -57,7 +57,7 @@ class Server:
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """Any control call. `path` is what follows `/_mock`."""
-        payload = None if body is None else json.dumps(body, default=datetime.isoformat).encode()
+        payload = None if body is None else json.dumps(body, default=_instant).encode()
         status, answer = self.exchange(method, f"/_mock{path}", payload)
         if status >= 300:
             is_problem = answer.startswith(b'{"title"')
@@ -194,6 +194,14 @@ class Sandbox:
         lines = [f"{it['rule']}: {it['message']} (requests {', '.join(map(str, it['requests']))})" for it in failures]
         if lines:
             raise AssertionError("The client misbehaved.\n" + "\n".join(lines))
+
+
+def _instant(value: object) -> str:
+    """A date, or a datetime without a zone, is in UTC."""
+    if not isinstance(value, date):
+        raise TypeError(f"{value!r} cannot be sent as JSON.")
+    moment = datetime.fromisoformat(value.isoformat())
+    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
 
 
 def _given(**members: Any) -> dict[str, Any]:

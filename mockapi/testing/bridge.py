@@ -107,11 +107,14 @@ def bridged(sandbox: Sandbox) -> Iterator[Sandbox]:
 def _frozen(start: datetime, ignored: tuple[str, ...]) -> Iterator[Callable[[datetime], None]]:
     freezer = freezegun.freeze_time(start)
     freezer.ignore = ignored
-    try:
-        with patch.object(api, "call_stack_inspection_limit", 1), freezer as clock:
-            yield clock.move_to
-    finally:
-        vars(time).pop("clock", None)  # freezegun leaves `time.clock = None` behind
+    with ExitStack() as patches:
+        patches.callback(vars(time).pop, "clock", None)  # freezegun leaves `time.clock = None` behind
+        patches.enter_context(patch.object(api, "call_stack_inspection_limit", 1))
+        # Generated SDKs import their models late, and pydantic refuses a field whose type is freezegun's stand-in.
+        for fake, kind in ((api.FakeDate, "date"), (api.FakeDatetime, "datetime")):
+            schema = staticmethod(lambda source, handler, kind=kind: {"type": kind})
+            patches.enter_context(patch.object(fake, "__get_pydantic_core_schema__", schema, create=True))
+        yield patches.enter_context(freezer).move_to
 
 
 def _instant(answer: dict[str, Any]) -> int:

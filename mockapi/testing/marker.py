@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from mockapi import bundled
+from mockapi.sandbox.clock import format_instant, parse_instant
 
 SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock")
 OPTIONS = ("target", *SANDBOX_OPTIONS, "limit", "dialect", "strict_auth", "real_time")
@@ -40,6 +41,12 @@ def read_markers(test: pytest.Item) -> Wanted:
     real_time = bool(given.get("real_time"))
     if given.get("speed") and not real_time:
         raise MarkerError("The clock is frozen while sleeps move it, so speed needs real_time=True.")
+
+    if isinstance(given.get("now"), str):
+        try:
+            given["now"] = format_instant(parse_instant(given["now"]))  # every spelling that `--now` takes
+        except ValueError as problem:
+            raise MarkerError(f"now: {problem}") from None
 
     root = test.config.rootpath
     folders = [test.path.parent, *(it for it in test.path.parent.parents if it.is_relative_to(root))]

@@ -1,0 +1,94 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytest_plugins = ["pytester"]
+SUITES = Path(__file__).parent / "suites"
+
+
+@pytest.mark.parametrize(("suite", "cases"), [("sleeping.py", 20), ("workers.py", 13), ("tasks.py", 17)])
+def test_sleeps_move_the_clock(project, run, suite, cases):
+    shutil.copytree(SUITES, project.path, dirs_exist_ok=True)
+    run(suite, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error").assert_outcomes(passed=cases)
+
+
+def test_pytest_reports_true_durations(project, run):
+    project.makeconftest("""
+        import json, pathlib
+        durations = []
+        def pytest_runtest_logreport(report):
+            durations.extend([report.duration, report.stop - report.start])
+            pathlib.Path("durations.json").write_text(json.dumps(durations))
+    """)
+    project.makepyfile("""
+        import time, pytest
+        @pytest.mark.mockapi("mock.yaml", now="2090-01-01T00:00:00Z")
+        def test_long_sleep(mockapi):
+            time.sleep(86400)
+    """)
+    run().assert_outcomes(passed=1)
+    durations = json.loads((project.path / "durations.json").read_text())
+    assert [0 < it < 86400 for it in durations] == [True] * 6
+
+
+def test_everything_is_put_back_even_after_a_failure(project, run):
+    project.makepyfile(
+        late="""
+        import time
+        from time import monotonic, sleep
+        class Client:
+            pause = time.sleep
+            def __init__(self, sleep=time.sleep): ...
+        """,
+        test_it="""
+        import asyncio, datetime, socket, threading, time, pytest, freezegun.api
+        from time import monotonic, sleep
+
+        def wait(sleep=sleep, *, clock=monotonic): ...
+
+        def state():
+            owners = (time, datetime, socket, socket.socket, asyncio.BaseEventLoop)
+            own = sleep, monotonic, wait.__defaults__, wait.__kwdefaults__, threading.enumerate()
+            return [dict(vars(it)) for it in owners], own, freezegun.api.call_stack_inspection_limit
+
+        BEFORE = state()
+
+        @pytest.mark.mockapi("mock.yaml")
+        def test_that_fails(mockapi):
+            import late
+            late.Client().pause(3600)
+            assert state() == BEFORE
+
+        def test_afterwards():
+            import late
+            assert state() == BEFORE
+            assert (late.sleep, late.monotonic, late.Client.pause) == (sleep, monotonic, sleep)
+            assert late.Client.__init__.__defaults__ == (sleep,)
+        """,
+    )
+    result = run("-rA")
+    result.stdout.fnmatch_lines(["PASSED *test_afterwards", "FAILED *test_that_fails - Assert*"])
+
+
+def test_a_sleep_that_one_test_mocked_is_bridged_in_the_next(project, run):
+    project.makepyfile("""
+        import time, pytest
+        pytestmark = pytest.mark.mockapi("mock.yaml", now="2030-01-01T00:00:00Z")
+
+        @pytest.fixture
+        def naps(monkeypatch):
+            naps = []
+            monkeypatch.setattr(time, "sleep", naps.append)
+            return naps
+
+        def test_mocked(naps, mockapi):
+            time.sleep(3600)
+            assert (naps, mockapi.clock.now().hour) == ([3600], 0)
+
+        def test_bridged(mockapi):
+            time.sleep(3600)
+            assert mockapi.clock.now().hour == 1
+    """)
+    run().assert_outcomes(passed=2)
