@@ -81,7 +81,7 @@ def lost_page(history: History) -> Iterator[Finding]:
             alone = (history.terms.callers or walk.walkers) == 1
             yield about("lost-page", alone, f"{refused(restart.refusal.entry)} on a later page, {message}", [restart])
         if refusal:
-            if walk and walk.next and refusal.kind == "retryable" and _asks_for(entry, walk.next):
+            if walk and refusal.kind == "retryable" and _asks_for_next(entry, walk):
                 walk.refusal = refusal
         elif entry.page and (walk or entry.page[0] is None):
             start, following = entry.page
@@ -104,14 +104,16 @@ def _after_refusal(history: History, walk: Walk, refusal: Refusal, entry: Entry)
     elif repeat := history.follows(refusal, entry):
         if (target(entry), entry.digest) == (target(walk.first), walk.first.digest):
             walk.refusal = None
-            return None if entry.id in history.repeats else repeat
+            another_worker = entry.id in history.repeats or walk.walkers < (history.terms.callers or 0)
+            return None if another_worker else repeat
         if entry.page and entry.page[0] and walk.walkers == 1 and not walk.skip and _same_list(entry, refusal.entry):
             walk.skip = Repeat(refusal, entry, not refusal.coincides_with(entry))  # pages may be fetched side by side
     return None
 
 
-def _asks_for(entry: Entry, position: str) -> bool:
-    return any(value == position for _, value in parse_qsl(entry.query))
+def _asks_for_next(entry: Entry, walk: Walk) -> bool:
+    """A refused call never reaches the paging, so only its query tells which page it wanted."""
+    return any(value == walk.next for _, value in set(parse_qsl(entry.query)) - set(parse_qsl(walk.first.query)))
 
 
 def _same_list(one: Entry, other: Entry) -> bool:

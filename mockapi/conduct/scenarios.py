@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from mockapi.conduct.refusal import Terms, kind_of, states_retry_after
@@ -40,8 +40,8 @@ class Scenario:
     retry_advised: bool = False
     unguided: bool = False
     """The client has to choose its own pause."""
-    lenient: frozenset[str] = field(default_factory=frozenset)
-    """Rules that only warn here, since correct clients differ."""
+    lenient: str | None = None
+    """A rule that only warns here, since correct clients differ."""
 
     @property
     def plain(self) -> bool:
@@ -139,7 +139,6 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
     def spelt(text: str | None, seconds: int) -> Fault:
         return {"retry_after": seconds, "headers": {"Retry-After": text}}
 
-    excused = frozenset({"early-retry"})
     has_retry_after = "headers" not in throttle
     past = int(time.time()) - 5
     epochs = {name: str(past) for name, relative in Terms.of(fixture).reset_headers.items() if not relative}
@@ -152,11 +151,11 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
         yield scenario("reset-in-the-past", "Refused once, with a reset that is over", members, retry_advised=True)
     if epochs or has_retry_after:
         members = {"retry_after_date": has_retry_after}
-        yield scenario("clock-skew", "The server's clock is 15 minutes behind", members, skew=SKEW, lenient=excused)
+        yield scenario("clock-skew", "The server's clock is 15 minutes behind", members, skew=SKEW)
     if not has_retry_after:
         return
     yield scenario("retry-after-date", "Retry-After is a date", {"retry_after_date": True}, retry_advised=True)
-    yield scenario("retry-after-fraction", "Retry-After: 0.503", {"retry_after": 0.503}, lenient=excused)
+    yield scenario("retry-after-fraction", "Retry-After: 0.503", {"retry_after": 0.503}, lenient="early-retry")
     yield scenario("retry-after-duration", "Retry-After: 1m0s", spelt("1m0s", 1), slow=True, unguided=True)
     yield scenario("retry-after-nonsense", "Retry-After: soon", spelt("soon", 1), unguided=True)
     yield scenario("retry-after-zero", "Retry-After: 0 every time", {"retry_after": 0} | for_ever, slow=True)
@@ -164,7 +163,7 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
     yield scenario("retry-after-past-date", "Retry-After is a past date every time", members, slow=True)
     yield scenario("retry-after-hour", "Retry-After: 3600", {"retry_after": 3600}, slow=True)
     members = {"retry_after": 9_999_999_999}
-    yield scenario("retry-after-huge", "Retry-After: 9999999999", members, slow=True, lenient=excused)
+    yield scenario("retry-after-huge", "Retry-After: 9999999999", members, slow=True, lenient="early-retry")
 
 
 def _broken_answers(throttle: Fault, action: str) -> Iterator[Scenario]:
@@ -180,7 +179,7 @@ def _broken_answers(throttle: Fault, action: str) -> Iterator[Scenario]:
 
 def _dropped(name: str, about: str, action: str, fault: Fault) -> Scenario:
     """Many clients rightly let their HTTP library's own error through, which looks like a crash."""
-    return Scenario(name, about, action, fault, lenient=frozenset({"crashed"}))
+    return Scenario(name, about, action, fault, lenient="crashed")
 
 
 def _writes(fixture: Fixture, throttle: Fault) -> Iterator[Scenario]:

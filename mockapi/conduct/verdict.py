@@ -78,9 +78,11 @@ def conclude(result: Result, reported: Sequence[Finding], fixture: Fixture, dead
         ending = _still_running(result, fixture, deadline)
     else:
         ending = _exit(result)
+    if scenario.skew:  # a client may read a date by its own clock, and is then early through no fault of its own
+        reported = [it for it in reported if it["rule"] != "early-retry"]
     findings = [*reported, *([ending] if ending else [])]
     for it in findings:
-        if it["rule"] in scenario.lenient:
+        if it["rule"] == scenario.lenient:
             it["severity"] = "warn"
     failures = [it for it in findings if it["severity"] == "fail"]
     if len(failures) > 1 and ending in failures and ending["rule"] in CONSEQUENCES:
@@ -113,11 +115,19 @@ def _exit(result: Result) -> Finding | None:
     if not any(it["succeeded"] for it in attempts):
         message = f"The command exited 0, but {operation} {'never succeeded' if attempts else 'was never called'}."
         return finding("false-success", True, message, _ids(attempts or result.requests))
-    pages = [it["page"] for it in attempts if it["page"] and it["succeeded"]]
-    if result.scenario.action == "list" and {it["next"] for it in pages} - {None, *(it["start"] for it in pages)}:
+    if result.scenario.action == "list" and not _has_every_page(attempts):
         message = f"The command exited 0 without every page of {operation}. It should fetch them all, or fail."
         return finding("lost-page", True, message, _ids(attempts))
     return None
+
+
+def _has_every_page(attempts: Sequence[Request]) -> bool:
+    """Whether some pages lead from the first to the last. Others, such as a probe for the total, do no harm."""
+    pages = [it["page"] for it in attempts if it["page"] and it["succeeded"]]
+    reached = {it["next"] for it in pages if it["start"] is None}
+    while further := {it["next"] for it in pages if it["start"] in reached} - reached:
+        reached |= further
+    return None in reached or not pages
 
 
 def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding | None:

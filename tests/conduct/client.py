@@ -83,7 +83,7 @@ def call(method, path, body="", *, later_page=False):
         if (wait := pause(attempt, status, headers, answer)) is None:
             raise ApiError(status)
         time.sleep(wait)
-        if later_page and "starts-over" in HABITS:
+        if later_page and HABITS & {"starts-over", "skips-page"}:
             return None
         key = os.urandom(8).hex() if key and "new-key" in HABITS else key
         body = "" if "consumes-body" in HABITS else body
@@ -101,6 +101,14 @@ def walk(path):
             return
 
 
+def walk_by_number(path):
+    if "probes-first" in HABITS:
+        call("GET", f"{path}?limit=1")
+    for offset in range(0, 100, 2):
+        if call("GET", f"{path}?limit=2&offset={offset}", later_page=offset > 0) == []:
+            return
+
+
 def act(action):
     """Returns the exit status."""
     try:
@@ -109,7 +117,7 @@ def act(action):
         if action == "write":
             call("POST", PATHS[action], json.dumps({"type": "http", "url": f"https://{os.urandom(4).hex()}.example"}))
         elif action == "list":
-            walk(PATHS[action])
+            (walk_by_number if "by-offset" in HABITS else walk)(PATHS[action])
         else:
             call("GET", PATHS[action])
     except ApiError:

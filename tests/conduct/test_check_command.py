@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from mockapi.cli import main
 from tests.conduct.test_verdicts import CLIENT
-from tests.support import ROOT
+from tests.support import ROOT, write
 
 PYTHON = [sys.executable, "-IS", "-c"]
 PROJECTS = "tests/engine/projects.yaml"
@@ -40,6 +40,18 @@ def test_a_users_document_is_judged_by_its_dialects_own_header(check, habit, fai
     ran = check(PROJECTS, *options, "--", *CLIENT, habit, PATHS=json.dumps({"read": "/ping"}))
     assert (ran.status, ran.rules("fail")) == (int(bool(failures)), failures)
     assert ran.scenarios["limit-per_hour"]["requests"][0]["status"] == 403
+
+
+@pytest.mark.parametrize(("habit", "failures"), [("probes-first", {}), ("skips-page", {"page-refused": {"lost-page"}})])
+def test_a_list_by_offset_must_be_walked_whole(check, tmp_path, habit, failures):
+    limit = "parameters: [{name: limit,"
+    paged = (ROOT / PROJECTS).read_text().replace(limit, f"{limit} in: query}}, {{name: offset,")
+    fixture = write(
+        tmp_path, "mock.yaml", {"spec": write(tmp_path, "api.yaml", paged).name, "check": {"list": "listProjects"}}
+    )
+    ran = check(fixture, "--only", "page-refused", "--", *CLIENT, "by-offset", habit, PATHS='{"list": "/projects"}')
+    assert (ran.rules("fail"), ran.rules("warn")) == (failures, {})
+    assert ran.scenarios["page-refused"]["verdict"] == ("fail" if failures else "pass")
 
 
 def test_a_command_that_only_writes_meets_the_general_faults_there(check):
