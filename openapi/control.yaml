@@ -248,7 +248,7 @@ paths:
         - {name: method, in: query, schema: {type: string}}
         - {name: path, in: query, schema: {type: string, maxLength: 500}, description: "`*` is a wildcard."}
         - {name: operation, in: query, schema: {type: string}}
-        - {name: status, in: query, schema: {type: integer}}
+        - {name: status, in: query, schema: *count}
         - {name: error, in: query, schema: {type: string}}
         - {name: limit, in: query, schema: {type: string}, description: The name of the limit that refused the call.}
         - {name: after, in: query, schema: *count, description: Only entries with a greater id.}
@@ -271,7 +271,7 @@ paths:
     get:
       operationId: getRequest
       summary: One entry, with its headers and bodies if it is recent enough to have kept them
-      parameters: [{name: number, in: path, required: true, schema: {type: integer, minimum: 1}}]
+      parameters: [{name: number, in: path, required: true, schema: {<<: *count, minimum: 1}}]
       responses:
         <<: *in_sandbox
         "422": *problem
@@ -389,8 +389,25 @@ components:
             properties: {cap: {type: string}, used: {type: [integer, "null"]}, allowed: {type: [integer, "null"]}}
     Fault:
       type: object
-      description: Give at least one of `error`, `status`, `delay`, `hold` and `drop`.
       additionalProperties: false
+      allOf: # The `title` of each combination that is ruled out is the message that refuses it.
+        - not:
+            title: A fault needs one of error, status, delay, hold and drop.
+            properties: {error: false, status: false, delay: false, drop: false, hold: {const: false}}
+        - not: {title: An error has its own status. Give one of error and status., required: [error, status]}
+        - not: {title: A body goes with a raw status., required: [body], properties: {status: false}}
+        - not:
+            title: retry_after goes with an error or a raw status.
+            required: [retry_after]
+            properties: {error: false, status: false}
+        - not:
+            title: retry_after_date needs retry_after as a number of seconds.
+            required: [retry_after_date]
+            properties: {retry_after_date: {const: true}, retry_after: {type: [string, "null"]}}
+        - not:
+            title: With commit, say how the answer is lost, by an error, a status or a drop.
+            required: [commit]
+            properties: {commit: {const: true}, error: false, status: false, drop: false}
       properties:
         error: {$ref: "#/components/schemas/Error"}
         status: {type: integer, minimum: 200, maximum: 599, description: "A raw answer, with none of the API's headers."}
@@ -411,8 +428,8 @@ components:
         hold: {type: boolean, description: Keep the answer until it is released.}
         drop: {enum: [reset, truncate]}
         commit: {type: boolean, description: "Carry out the call, then lose its answer to the `error`, `status` or reset."}
-        times: {type: [integer, "null"], minimum: 1, description: "The default is 1, or for ever (null) with `share`."}
-        nth: {type: integer, minimum: 1, description: Start at this matching call.}
+        times: {<<: *count, type: [integer, "null"], minimum: 1, description: "The default is 1, or for ever (null) with `share`."}
+        nth: {<<: *count, minimum: 1, description: Start at this matching call.}
         share: {type: number, minimum: 0, maximum: 1, description: Strike this seeded share of the matching calls.}
         match:
           type: object

@@ -19,7 +19,8 @@ def inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
     if isinstance(stated, str) and stated.isascii() and stated.isdigit() and len(stated) < 12:
         stated = asked["retry_after"] = int(stated)
     wait = microseconds(stated) if isinstance(stated, int | float) else None
-    _check(asked, wait)
+    if FRAMING & {name.lower() for name in asked.get("headers", {})}:
+        raise bad_field("headers", "The server sets the body's length itself. To cut a body off, use drop: truncate.")
     if len(faults.pending(sandbox.clock.now())) >= MAX_FAULTS:
         raise Problem(409, f"A sandbox holds at most {MAX_FAULTS} faults. Clear them first.")
     match = asked.get("match", {})
@@ -32,24 +33,6 @@ def inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
     times = asked.get("times", None if "share" in asked else 1)
     faults.active.append(Fault(faults.last_id, asked, covers, times, wait, Hold() if asked.get("hold") else None))
     return faults.active[-1]
-
-
-def _check(asked: dict[str, Any], wait: int | None) -> None:
-    answers = asked.keys() & {"error", "status"}
-    if not (answers or "drop" in asked or "delay" in asked or asked.get("hold")):
-        raise bad_field("error", "A fault needs one of error, status, delay, hold and drop.")
-    if len(answers) > 1:
-        raise bad_field("status", "An error has its own status. Give one of error and status.")
-    if "body" in asked and "status" not in asked:
-        raise bad_field("body", "A body goes with a raw status.")
-    if "retry_after" in asked and not answers:
-        raise bad_field("retry_after", "A wait goes with an error or a raw status.")
-    if asked.get("retry_after_date") and wait is None:
-        raise bad_field("retry_after_date", "A date needs retry_after, in seconds.")
-    if asked.get("commit") and not (answers or "drop" in asked):
-        raise bad_field("commit", "Say how the answer is lost: with an error, a status or a drop.")
-    if FRAMING & {name.lower() for name in asked.get("headers", {})}:
-        raise bad_field("headers", "The server sets the body's length itself. To cut a body off, use drop: truncate.")
 
 
 def describe(fault: Fault) -> dict[str, Any]:

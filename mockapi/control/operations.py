@@ -55,7 +55,7 @@ class Control:
         except MalformedBody as malformed:
             raise Problem(400, str(malformed)) from None
         except Invalid as invalid:
-            raise bad_input(invalid.violations) from None
+            raise bad_input(operation, invalid.violations) from None
         method = getattr(self, re.sub("(?=[A-Z])", "_", operation.id).lower())
         return method(Asked(origin, inputs.params, inputs.body or {}, sandbox)), operation.success_status
 

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from mockapi.spec import Violation
+from mockapi.spec import Operation, Violation
 from mockapi.wording import not_one_of
 
 
@@ -30,15 +30,23 @@ def bad_choice(field: str, value: object, kind: str, choices: list[str]) -> Prob
     return _unprocessable([_choice(field, value, kind, choices)])
 
 
-def bad_input(violations: list[Violation]) -> Problem:
+def bad_input(operation: Operation, violations: list[Violation]) -> Problem:
     def describe(it: Violation) -> dict[str, Any]:
         if it.keyword == "enum":
             return _choice(it.field, it.value, "a valid choice", it.expected)
         if it.keyword == "unknown":
             return _choice(it.field, it.path[-1], "a known name", it.expected)
-        return {"field": it.field or it.location, "detail": it.message}
+        detail = _ruled_out(operation, it.value) if it.keyword == "not" else it.message
+        return {"field": it.field or it.location, "detail": detail}
 
     return _unprocessable([describe(it) for it in violations])
+
+
+def _ruled_out(operation: Operation, body: object) -> str:
+    """The document gives each combination of members that it rules out a title, which says why."""
+    schemas, schema = operation.schemas, operation.raw["requestBody"]["content"]["application/json"]["schema"]
+    rules = (part["not"] for part in schemas.parts(schema) if "not" in part)
+    return " ".join(rule["title"] for rule in rules if schemas.fits(body, rule, "request"))
 
 
 def _choice(field: str, value: object, kind: str, choices: list[str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from math import ceil
 from typing import Any
 
 from mockapi.control.problem import bad_choice, bad_field
+from mockapi.fixture.model import Grant
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import ANY, Reading
 from mockapi.limits.windows import SECOND
@@ -12,7 +13,7 @@ from mockapi.pipeline.engine import Engine
 from mockapi.pipeline.usage import scopes_of_limit, survey
 from mockapi.sandbox.clock import format_instant
 from mockapi.sandbox.sandbox import Sandbox
-from mockapi.sandbox.tokens import Token, foreign_token
+from mockapi.sandbox.tokens import FOREIGN_NAME, Token, foreign_token
 
 
 def microseconds(seconds: float) -> int:
@@ -85,7 +86,7 @@ def _token(engine: Engine, sandbox: Sandbox, asked: str | None) -> Token:
     if token and owner is sandbox:
         return token
     if engine.accepts_any_credential and not token:
-        return foreign_token(asked)
+        return Token(asked, asked, Grant(), issued=False) if FOREIGN_NAME.fullmatch(asked) else foreign_token(asked)
     raise bad_field(
         "token", f"It is not one of this sandbox's tokens, which are named: {', '.join(list(sandbox.tokens)[:25])}."
     )

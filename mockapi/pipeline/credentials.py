@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
 from mockapi.spec import Request, Scheme
+from mockapi.spec.request import header_key
 
 Credential = tuple[tuple[str, ...], str]
 """The names of the security schemes that it was sent by, if any, and its value."""
@@ -42,7 +43,7 @@ def _basic_fields(encoded: str) -> list[str]:
 
 def _api_key(request: Request, scheme: Scheme) -> str | None:
     if scheme.kind == "header":
-        return request.headers.get(scheme.name.lower())
+        return request.headers.get(header_key(scheme.name))
     if scheme.kind == "query":
         return dict(parse_qsl(request.query)).get(scheme.name)
     cookies = (it.strip().partition("=") for it in request.headers.get("cookie", "").split(";"))

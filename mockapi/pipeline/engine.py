@@ -6,6 +6,7 @@ from threading import RLock
 
 from mockapi.call import Call
 from mockapi.errors import ApiError
+from mockapi.fixture.model import Idempotency
 from mockapi.limits.windows import SECOND
 from mockapi.pipeline import access, injection, inputs, metering, repeats
 from mockapi.pipeline.credentials import CredentialFinder
@@ -20,6 +21,7 @@ from mockapi.sandbox.registry import Sandboxes
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.transcript import Transcript
 from mockapi.spec import NoRoute, Operation, Request, WrongMethod
+from mockapi.spec.request import header_key
 
 
 class Engine:
@@ -34,6 +36,7 @@ class Engine:
         self.lock = RLock()
         """One call, mocked or control, at a time. The server has one thread, but a test's app may be given more."""
         self.log: Callable[[Sandbox, Entry], None] | None = None
+        self._idempotency_header = header_key((profile.fixture.idempotency or Idempotency()).header)
         self._routes: dict[Operation | None, Route] = {}
 
     def answer(self, request: Request, connection: Connection) -> tuple[Reply, Delivery | None]:
@@ -80,9 +83,7 @@ class Engine:
             sandbox.before_next_call.pop(0)(call.now)
         if fixture.request_id:
             call.request_id = fixture.request_id.draw(sandbox.noise)
-        call.idempotency_key = request.headers.get(
-            fixture.idempotency.header.lower() if fixture.idempotency else "idempotency-key"
-        )
+        call.idempotency_key = request.headers.get(self._idempotency_header)
         try:
             call.operation, call.path_params = self.profile.document.route(request.method, request.path, request)
             call.route = self.route(call.operation)

@@ -11,6 +11,7 @@ from mockapi.fixture.model import Auth, Grant
 MAX_TOKENS = 10_000
 MINTED = re.compile(r"mk[0-9a-f]{38}")
 """The secret of every minted token, by which one is known even after its sandbox has gone."""
+FOREIGN_NAME = re.compile(r"other-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from mockapi.limits.windows import SECOND
 from mockapi.sandbox.clock import format_instant
 from mockapi.sandbox.journal import Entry
 from mockapi.spec import Scheme
+from mockapi.spec.request import header_key
 
 MASK = "***"
 SECRET_HEADER = re.compile(r"auth|cookie|secret|passw|credential|signature|session|token$|(?<!idempotency-)key$", re.I)
@@ -29,7 +30,8 @@ SHORTEST_TRACED = 8
 class Transcript:
     def __init__(self, schemes: Iterable[Scheme], issued: Container[str]) -> None:
         self._issued = issued
-        self._key_names = {it.name.lower() for it in schemes if it.kind in ("header", "query", "cookie")}
+        self._key_names = {it.name for it in schemes if it.kind in ("header", "query", "cookie")}
+        self._key_headers = set(map(header_key, self._key_names))
 
     def describe(self, entry: Entry, *, exchange: bool = False) -> dict[str, Any]:
         described = {
@@ -68,7 +70,7 @@ class Transcript:
         return {"headers": shown, "body": self._mask(body.decode(errors="replace"), entry), "size": size}
 
     def _header(self, name: str, value: str, entry: Entry) -> str:
-        secret = name.lower() in self._key_names or (SECRET_HEADER.search(name) and name.lower() != "www-authenticate")
+        secret = name in self._key_headers or (SECRET_HEADER.search(name) and name.lower() != "www-authenticate")
         if not secret or value.rpartition(" ")[2] in self._issued:
             return self._mask(value, entry)
         word = re.match(r"(?i)(bearer|basic|token|bot|digest) ", value)

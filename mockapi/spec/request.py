@@ -14,3 +14,8 @@ class Request:
     headers: Mapping[str, str]
     """By lower-case name. The values of a repeated header are joined with commas."""
     body: bytes = b""
+
+
+def header_key(name: str) -> str:
+    """A header's name in `Request.headers`. WSGI cannot tell an underscore from a hyphen."""
+    return name.lower().replace("_", "-")

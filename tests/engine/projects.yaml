@@ -49,7 +49,7 @@ components:
   securitySchemes:
     bearer: {type: http, scheme: bearer}
     basic: {type: http, scheme: basic}
-    headerKey: {type: apiKey, in: header, name: X-Pass}
+    headerKey: {type: apiKey, in: header, name: X_Pass}
     queryKey: {type: apiKey, in: query, name: pass}
     cookieKey: {type: apiKey, in: cookie, name: pass}
   schemas:

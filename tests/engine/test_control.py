@@ -153,3 +153,11 @@ def test_an_idle_sandbox_expires_on_real_time_and_a_ready_made_one_does_not(serv
     assert idle.sandbox.id in after(registry.IDLE_SECONDS - 60)
     busy.get("/ping")
     assert after(registry.IDLE_SECONDS + 60) == {"default", "spent", busy.sandbox.id}
+
+
+def test_usage_can_be_set_for_a_credential_of_the_clients_own_or_for_its_name(mock):
+    api = mock(limit=["5/day"]).api()
+    api.sandbox.set_usage("per_day", remaining=1, token="theirs")
+    assert api.statuses(2, "/ping", token="theirs") == [200, 429]
+    api.sandbox.set_usage("per_day", remaining=1, token=api.sandbox.requests()[0]["token"])
+    assert api.statuses(2, "/ping", token="theirs") == [200, 429]

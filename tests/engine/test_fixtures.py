@@ -196,3 +196,15 @@ def test_the_published_json_schema_is_current_and_agrees_with_the_loader():
         validator.validate(read_data(path))
     validator.validate(EVERYTHING)
     assert not validator.is_valid({"plans": {"free": {"limits": {"it": {"per": "minuet"}}}}})
+
+
+def test_a_fixture_of_format_version_1_still_means_what_it_did():
+    http = InProcess(ROOT / "tests/engine/formats/version-1.yaml").http
+    ours = {"Authorization": "Bearer v1_one"}
+    assert http.get("/projects", headers=ours).json == [{"id": "p1", "name": "First"}]
+    export = http.get("/projects/p1/export?format=pdf", headers=ours)
+    assert (export.headers["X-Month"], export.headers["X-Tier"]) == ("100 of 100", "own")
+    spent = http.get("/ping", headers=ours)
+    assert (spent.status_code, spent.json, spent.headers["Retry-After"]) == (402, {"error": "spent"}, "60")
+    assert http.get("/ping", headers={"Authorization": "Bearer old-token"}).json == {"error": "token_expired"}
+    assert http.delete("/projects/p1", headers=ours).json == {"error": "package_limit"}

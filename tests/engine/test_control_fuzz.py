@@ -1,0 +1,8 @@
+from mockapi.control.launch import launch
+from tests.support import schemathesis
+
+
+def test_schemathesis_finds_nothing_in_the_control_api(tmp_path):
+    with launch("hosttracker") as server:
+        config = "examples/schemathesis/control.toml"
+        schemathesis(server, config, tmp_path, "--max-examples", "15", document="/_mock/control.json")
