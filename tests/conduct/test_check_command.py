@@ -44,12 +44,12 @@ def test_a_users_document_is_judged_by_its_dialects_own_header(check, habit, fai
 
 @pytest.mark.parametrize(("habit", "failures"), [("probes-first", {}), ("skips-page", {"page-refused": {"lost-page"}})])
 def test_a_list_by_offset_must_be_walked_whole(check, tmp_path, habit, failures):
-    limit = "parameters: [{name: limit,"
-    paged = (ROOT / PROJECTS).read_text().replace(limit, f"{limit} in: query}}, {{name: offset,")
-    fixture = write(
-        tmp_path, "mock.yaml", {"spec": write(tmp_path, "api.yaml", paged).name, "check": {"list": "listProjects"}}
+    offset = "{name: offset, in: query, schema: {type: integer}}"
+    paged = write(
+        tmp_path, "api.yaml", (ROOT / PROJECTS).read_text().replace("{name: limit", f"{offset}, {{name: limit")
     )
-    ran = check(fixture, "--only", "page-refused", "--", *CLIENT, "by-offset", habit, PATHS='{"list": "/projects"}')
+    options = ["--list", "listProjects", "--only", "page-refused"]
+    ran = check(paged, *options, "--", *CLIENT, "by-offset", habit, PATHS='{"list": "/projects"}')
     assert (ran.rules("fail"), ran.rules("warn")) == (failures, {})
     assert ran.scenarios["page-refused"]["verdict"] == ("fail" if failures else "pass")
 
