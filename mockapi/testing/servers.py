@@ -73,6 +73,8 @@ def _difference(served: dict[str, Any], wanted: dict[str, Any]) -> str | None:
         return f"serves {served['title']}"
     if missing := {it["id"] for it in wanted["operations"]} - {it["id"] for it in served["operations"]}:
         return f"has no operation {min(missing)}"
+    if served["default_plan"] != wanted["default_plan"]:
+        return f"has the default plan {served['default_plan']}"
     plans = {plan["name"]: plan for plan in served["plans"]}
     for plan in wanted["plans"]:
         there = plans.get(plan["name"])
