@@ -163,7 +163,8 @@ class Meter:
         table = self.tables[limit]
         keys = dict.fromkeys(tuple(values.get(name, ANY) for name in limit.by) for values in expected)
         yield from (table.peek(key, now) for key in keys)
-        others = (table.peek(key, now) for key in list(table.counters) if key not in keys)
+        known = dict.fromkeys([*table.counters, *(key for key in table.presets if ANY not in key)])
+        others = (table.peek(key, now) for key in known if key not in keys)
         yield from (reading for reading in others if reading.used or reading.blocked_until)
 
 
