@@ -13,6 +13,8 @@ from mockapi.spec.errors import FileError
 from mockapi.spec.files import read_data
 from mockapi.spec.keywords import SCHEMAS, subschemas, upgrade
 
+METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
+
 # Objects whose keys are the author's own names, so that "schema", "example" or "x-id" there means nothing special.
 _NAMED = {"content", "encoding", "examples", "headers", "links", "parameters", "securitySchemes", "variables"}
 _DATA = {"example", "value", "default", "enum", "security", "definitions", "schemas"}
@@ -49,6 +51,7 @@ class _Bundler:
         self.seen[id(paths)] = paths
         for key, item in paths.items():
             if not key.startswith("x-"):
+                self._name_operations(item, file, key)
                 paths[key] = self._inline(item, file, key)
         self._inline(self.root, self.path, "the document")
         # Every reference is looked up before any schema is rewritten, as a pointer may lead through one.
@@ -70,6 +73,12 @@ class _Bundler:
                 elsewhere = _is_ref(schema) and len(schema) == 1 and not schema["$ref"].startswith("#")
                 target = self._follow_or_warn(schema, file, f"schema {name}") if elsewhere else (schema, file)
                 self._name(*target, name, f"schema {name}")
+
+    def _name_operations(self, item: Any, file: Path, key: str) -> None:
+        """Go through a path's operations first, so that a warning can say which one it is about."""
+        item, file = self._follow_or_warn(item, file, key)
+        for method in METHODS if type(item) is dict else ():
+            self._inline(item.get(method), file, f"{method.upper()} {key}")
 
     def _inline(self, node: Any, file: Path, where: str, *, named: bool = False) -> Any:
         if type(node) is list:

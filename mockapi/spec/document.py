@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import orjson
 
-from mockapi.spec.bundle import bundle
+from mockapi.spec.bundle import METHODS, bundle
 from mockapi.spec.errors import FileError
 from mockapi.spec.files import collector_paused, read_data
 from mockapi.spec.operation import PLACEHOLDER, Operation
@@ -15,7 +15,6 @@ from mockapi.spec.routing import Router
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.swagger import convert_operation, convert_root, objects
 
-METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _LOCATIONS = ("path", "query", "header", "cookie")
 
 

@@ -74,7 +74,7 @@ def upgrade(schema: Schema, *, legacy: bool) -> None:
                     value[key] = {}
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(map(as_text, schema["required"])))
-    _upgrade_type(schema)
+    _upgrade_type(schema, legacy)
 
 
 def as_text(value: Any) -> str:
@@ -82,7 +82,7 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else orjson.dumps(value).decode()
 
 
-def _upgrade_type(schema: Schema) -> None:
+def _upgrade_type(schema: Schema, legacy: bool) -> None:
     declared = schema.pop("type", [])
     if declared == "file":
         declared, schema["format"] = "string", "binary"
@@ -96,10 +96,10 @@ def _upgrade_type(schema: Schema) -> None:
             if isinstance(schema.get(keyword), int | float):
                 schema[keyword] = as_text(schema[keyword])
     if True in (schema.pop("nullable", None), schema.pop("x-nullable", None)):
-        if types and "null" not in types:
+        if legacy and types and "null" not in types:
             types.append("null")
-        if not schema.keys().isdisjoint(("$ref", "enum", "allOf", "anyOf", "oneOf")):
-            # By the letter these still refuse null. Requests may send it, as the author meant; answers never do.
+        if not legacy or not schema.keys().isdisjoint(("$ref", "enum", "allOf", "anyOf", "oneOf")):
+            # By the letter these still refuse null. Requests may send it, as the author meant; samples never do.
             schema["x-nullable"] = True
     if types:
         schema["type"] = types[0] if len(types) == 1 else types

@@ -105,8 +105,9 @@ class Sampler:
 
     def _tagged(self, value: Any, flat: Schema, chosen: Any) -> Any:
         """Name the chosen schema in the discriminator's member."""
-        if type(value) is dict and type(name := flat.get("discriminator", {}).get("propertyName")) is str:
-            for tag in tags_of(flat, chosen):
+        if type(value) is dict and (discriminator := self.schemas.discriminator(flat)):
+            name = discriminator["propertyName"]
+            for tag in tags_of(discriminator, chosen):
                 if self.schemas.fits(tag, self.schemas.member(chosen, name), self.direction):
                     return value | {name: tag}
         return value

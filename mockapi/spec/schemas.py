@@ -88,6 +88,11 @@ class Schemas:
                 found.append((branch, whole))
         return self._branches[id(flat)]
 
+    def discriminator(self, schema: Any) -> dict[str, Any]:
+        """A schema's own discriminator, or else the one that its alternatives inherit."""
+        found = self.keyword(schema, "discriminator")
+        return found if found and type(found.get("propertyName")) is str else {}
+
     def types(self, schema: Any) -> frozenset[str]:
         """The JSON types that a schema declares or implies. None means any."""
         flat = self.flat(schema)
@@ -164,7 +169,7 @@ class Schemas:
             if bounds := _INTEGER_FORMATS.get(plain.get("format", "")):
                 plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
             if direction == "request":
-                _discriminate(node, plain)
+                _discriminate(self.discriminator(node), node, plain)
                 if node.get("x-nullable"):
                     return {"if": {"type": "null"}, "else": plain}
             return plain
@@ -244,23 +249,22 @@ def _merge(merged: Schema, part: Schema) -> None:
             merged[keyword] = value
 
 
-def tags_of(schema: Schema, branch: Any) -> list[str]:
-    """The values of a schema's discriminator that pick one of its alternatives."""
+def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
+    """The values of a discriminator that pick an alternative."""
     ref = branch.get("$ref") if type(branch) is dict else None
-    mapping = schema["discriminator"].get("mapping")
+    mapping = discriminator.get("mapping")
     mapped = [value for value, target in mapping.items() if target == ref] if type(mapping) is dict else []
     return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
 
 
-def _discriminate(schema: Schema, plain: Schema) -> None:
+def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) -> None:
     """A discriminator's value picks the alternative, however many of the others the value would also fit."""
-    name = schema.get("discriminator", {}).get("propertyName")
     keyword = "oneOf" if "oneOf" in schema else "anyOf"
-    if type(name) is str and keyword in schema:
+    if (name := discriminator.get("propertyName")) and keyword in schema:
         branches = plain.pop(keyword)
         choice = {keyword: branches}
         for branch, converted in zip(schema[keyword], branches, strict=True):
-            if (tags := tags_of(schema, branch)) and len(branches) < 50:  # each adds a level of nesting
+            if (tags := tags_of(discriminator, branch)) and len(branches) < 50:  # each adds a level of nesting
                 picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
                 choice = {"if": picked, "then": converted, "else": choice}
         plain["allOf"] = [*plain.get("allOf", ()), choice]

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from mockapi.spec.errors import Location, MalformedBody
 from mockapi.spec.media import MAX_BODY_DEPTH, Fields, Upload, parse_json
+from mockapi.spec.request import header_key
 from mockapi.spec.schemas import Schemas
 
 ABSENT: Final[Any] = object()
@@ -47,8 +48,7 @@ class Reader:
 
     def __init__(self, parameter: Parameter, schemas: Schemas, siblings: frozenset[str]) -> None:
         self.parameter, self.schemas, self.siblings = parameter, schemas, siblings
-        # WSGI cannot tell an underscore in a header's name from a hyphen.
-        self.key = parameter.name.lower().replace("_", "-") if parameter.location == "header" else parameter.name
+        self.key = header_key(parameter.name) if parameter.location == "header" else parameter.name
         self.types = schemas.types(parameter.schema) - {"null"}
         self.is_scalar = self.types.isdisjoint(("array", "object"))
         self.commas = bool(

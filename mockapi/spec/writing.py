@@ -12,7 +12,7 @@ from mockapi.spec.keywords import as_text
 from mockapi.spec.markup import write_xml
 from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml
 from mockapi.spec.operation import Operation
-from mockapi.spec.request import Request
+from mockapi.spec.request import Request, header_key
 from mockapi.spec.samples import Sampler
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import DELIMITERS, Parameter
@@ -86,7 +86,10 @@ def write_parameter(parameter: Parameter, value: Any) -> list[tuple[str, str]]:
     else:
         parts = [as_text(each) for each in (value if type(value) is list else [value])]
     lead = {"label": ".", "matrix": ";" if explode and type(value) is dict else f";{name}="}.get(style, "")
-    return [(name, lead + (lead if lead and explode else DELIMITERS.get(style, ",")).join(parts))]
+    delimiter = lead if lead and explode else DELIMITERS.get(style, ",")
+    if delimiter == " " and len(parts) > 1:  # this style has no way to carry a space
+        parts = [part.replace(" ", "") for part in parts]
+    return [(name, lead + delimiter.join(parts))]
 
 
 def example_request(operation: Operation, *, optional: bool = False) -> Request:
@@ -102,7 +105,7 @@ def example_request(operation: Operation, *, optional: bool = False) -> Request:
             if parameter.location == "path":
                 path = path.replace(f"{{{parameter.name}}}", quote(pairs[0][1], safe=",;=") or "1")
             elif parameter.location == "header":
-                headers[parameter.name.lower()] = pairs[0][1]
+                headers[header_key(parameter.name)] = pairs[0][1]
             else:
                 (query if parameter.location == "query" else cookies).extend(pairs)
     if cookies:

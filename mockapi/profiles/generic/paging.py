@@ -193,6 +193,8 @@ class Pager:
                 if place[-1] not in required if choice is ABSENT else self.schemas.fits(choice, schema, "response"):
                     body = replaced(body, place, choice)
                     break
+            else:  # the schema has no way to say that there is no such page, but an invented one would be worse
+                body = replaced(body, place, None) if value is None else body
         return body
 
     def _lead(self, call: Call, place: Place, is_link: bool, token: Any, link: str) -> Any:

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support import InProcess, in_process, write
+
+
+@pytest.fixture
+def notes():
+    return Path(__file__).with_name("notes.yaml")
+
+
+@pytest.fixture
+def api(notes):
+    return in_process(notes).api()
+
+
+@pytest.fixture
+def serving(notes, tmp_path):
+    """`serving(**keys)` is a client for the notes document under a fixture with those keys."""
+    return lambda **keys: InProcess(write(tmp_path, "mock.json", {"spec": str(notes)} | keys)).api()

@@ -1,0 +1,92 @@
+"""Published documents, from the folder that PUBLISHED_SPECS names."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from mockapi.control.launch import launch
+from mockapi.spec import read_data
+from mockapi.starter import starter
+from tests.generic.judge import Judge, send
+from tests.support import InProcess, schemathesis, write
+
+pytestmark = pytest.mark.external
+
+OPERATIONS = {
+    "petstore-3.0.yaml": 19,
+    "petstore-2.0.json": 20,
+    "oai-petstore-separate/spec/swagger.yaml": 4,
+    "museum.yaml": 8,
+    "redocly-cafe/openapi.yaml": 12,
+    "readme-schema-circular.yaml": 3,
+    "readme-parameters-style.yaml": 25,
+    "discord.json": 242,
+    "twilio-api-v2010.yaml": 197,
+    "asana.yaml": 247,
+}
+
+
+def published(name):
+    return Path(os.environ["PUBLISHED_SPECS"]) / name
+
+
+def misses(path):
+    """Each operation is called plainly, for a dynamic body, and then with every parameter after all the writes."""
+    server, judge = InProcess(path), Judge(path)
+    document, api, found = server.app.engine.profile.document, server.api(), []
+    writes_first = sorted(document.operations.values(), key=lambda it: it.method == "GET")
+    reads = [it for it in writes_first if it.method == "GET"]
+    deletes = [it for it in writes_first if it.method == "DELETE"]
+    rounds = [
+        (reads, {}),
+        (writes_first, {"headers": {"Prefer": "dynamic=true"}, "optional": True}),
+        ([it for it in writes_first if it not in deletes], {}),
+        (sorted(deletes, key=lambda it: -len(it.path)), {}),
+    ]
+    for operations, options in rounds:
+        for operation in operations:
+            if operation in deletes:
+                api.sandbox.reset()
+            response = send(api, document, operation, **options)
+            found += [f"{operation} {options}: {fault}" for fault in judge.faults(operation, response)[:2]]
+    return document, found
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_every_operation_answers_with_a_declared_success_that_fits_its_schema(name):
+    document, found = misses(published(name))
+
+    assert found == []
+    assert (len(document.operations), document.warnings) == (OPERATIONS[name], [])
+
+
+@pytest.mark.parametrize("name", ["petstore-2.0.json", "museum.yaml", "redocly-cafe/openapi.yaml", "discord.json"])
+def test_the_starter_loads_with_its_suggestions_switched_on(name, tmp_path):
+    text = re.sub(r"# (?=caps:|without:|collections:|records:|answers:|  )", "", starter(published(name)))
+
+    assert InProcess(write(tmp_path, "mock.yaml", text)).app.engine.profile.fixture.records
+
+
+def without_forms(document):
+    """schemathesis wants `photoUrls=a` refused as no array and no `photoUrls` accepted as an empty one, and takes
+    `complete=0` for no boolean. Those verdicts are about what it meant to send, which a form does not carry."""
+    for name in ("/pet", "/store/order"):
+        for operation in document["paths"][name].values():
+            del operation["requestBody"]["content"]["application/x-www-form-urlencoded"]
+    return document
+
+
+@pytest.mark.parametrize("name", ["petstore-3.0.yaml", "museum.yaml"])
+def test_schemathesis_finds_nothing_with_its_default_checks(name, tmp_path):
+    path = published(name)
+    if name != "museum.yaml":
+        path = write(tmp_path, "petstore.json", without_forms(read_data(path)))
+    with launch(str(path), "--strict-auth") as server:
+        token = server.existing().token
+        credentials = ["-H", f"Authorization: Bearer {token}", "-H", f"api_key: {token}"]
+        if name == "museum.yaml":
+            credentials = ["--auth", f"{token}:x"]
+        schemathesis(server, write(tmp_path, "empty.toml", ""), tmp_path, "--max-examples", "5", *credentials)
+        assert server.existing().requests(status=200)
