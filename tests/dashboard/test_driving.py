@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import write
+
 pytestmark = pytest.mark.external
 
 
@@ -71,6 +73,22 @@ def test_the_plan_is_changed_and_a_limit_spent(board):
     board.press("Spend")
     expect(page.locator("#gauges li").first).to_contain_text("59 / 60")
     assert board.statuses(2) + board.statuses(1, "/account") == [200, 429, 200]
+
+
+def test_a_limit_is_spent_for_a_credential_that_the_mock_did_not_issue(board_on, live, tmp_path):
+    ping = {"get": {"responses": {"204": {"description": "Alive."}}}}
+    document = {"openapi": "3.1.0", "info": {"title": "Notes", "version": "1"}, "paths": {"/ping": ping}}
+    board = board_on(live(write(tmp_path, "openapi.json", document), "--limit", "5/minute"))
+    own = {"Authorization": "Bearer a-real-secret", "X-Mock-Sandbox": board.sandbox.id}
+    assert board.call("/ping", headers=own).status_code == 204
+    page = board.open()
+    expect(page.locator("#exchange")).to_contain_text("Bearer ***")
+
+    board.unfold("Spend a limit")
+    page.get_by_label("For the token").select_option(board.sandbox.requests()[0]["token"])
+    board.press("Spend")
+    expect(page.locator("#gauges li").first).to_contain_text("5 / 5")
+    assert [board.call("/ping", headers=it).status_code for it in (own, {})] == [429, 204]
 
 
 def test_faults_are_injected_and_a_held_answer_released(board):

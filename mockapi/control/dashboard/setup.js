@@ -23,9 +23,9 @@ export const actions = {
     return `The plan is ${plan}.`;
   },
 
-  async spend({ limit, scope, remaining, resets_in }) {
-    await control("POST", "/usage", { limit, scope, remaining: number(remaining), resets_in: number(resets_in) });
-    return `${limit} has ${remaining} left.`;
+  async spend({ remaining, resets_in, ...counter }) {
+    await control("POST", "/usage", { ...counter, remaining: number(remaining), resets_in: number(resets_in) });
+    return `${counter.limit} has ${remaining} left.`;
   },
 
   async inject({ kind, operation, seconds, times }) {
@@ -62,11 +62,18 @@ function renderChoices({ plans, errors, operations }) {
 }
 
 function renderSpend() {
-  show($("spend-limit"), currentPlan().limits.filter((it) => it.allow !== null).map((it) => option(it.name)));
-  const counters = state.usage.counters.filter((it) => it.limit === $("spend-limit").value && it.scope);
-  const scopes = [...new Set(counters.map((it) => it.scope))];
-  show($("spend-scope"), option("", "every scope"), scopes.map((scope) => option(scope)));
-  $("spend-scope").disabled = scopes.length === 0;
+  const limits = currentPlan().limits.filter((it) => it.allow !== null);
+  $("spend").hidden = limits.length === 0;
+  show($("spend-limit"), limits.map((it) => option(it.name)));
+  const counters = state.usage.counters.filter((it) => it.limit === $("spend-limit").value);
+  const choices = (names) => [...new Set(names)].filter((it) => it && it !== "*").map((it) => option(it));
+
+  show($("spend-scope"), option("", "every scope"), choices(counters.map((it) => it.scope)));
+  $("spend-scope").disabled = $("spend-scope").length < 2;
+  // A credential that the mock did not issue is known only by the counters that it has opened.
+  const owners = counters.map((it) => it.token ?? it.account).filter(Boolean);
+  show($("spend-token"), choices([...Object.keys(state.sandbox.tokens), ...owners]));
+  $("spend-token").disabled = $("spend-token").parentElement.hidden = owners.length === 0 || $("spend-token").length < 2;
 }
 
 function renderFaults() {
