@@ -19,7 +19,7 @@ EMPTY_BODY = "with no body. It should buffer or rewind what the first attempt re
 
 def changed_writes(history: History) -> Iterator[Finding]:
     writes = [it for it in history.calls if it[0].method not in READS]
-    callers = history.terms.callers
+    callers, takes_keys = history.terms.callers, history.terms.fixture.idempotency is not None
     uses = Counter(entry.idempotency_key for entry, _ in writes)
     found: dict[tuple[str, bool, str, str | None], list[Repeat]] = {}
     for repeat in _retried_writes(history, writes):
@@ -31,7 +31,7 @@ def changed_writes(history: History) -> Iterator[Finding]:
         elif before.digest != after.digest:
             how = NEW_BODY if after.digest else EMPTY_BODY
             found.setdefault(("body-changed", True, how, after.operation), []).append(repeat)
-        elif before.succeeded and not before.idempotency_key and before.method == "POST":
+        elif takes_keys and before.succeeded and not before.idempotency_key and before.method == "POST":
             found.setdefault(("idempotency-key-changed", False, NO_KEY, after.operation), []).append(repeat)
     for (rule, fails, how, _), repeats in found.items():
         repeats.sort(key=lambda it: not it.certain)

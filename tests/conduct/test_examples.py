@@ -106,8 +106,9 @@ def test_openai_retries_a_spent_quota(checks):
     assert ran.rules("fail") == {"limit-budget": {"retried-spent-quota"}}, ran.output
 
 
-def test_openai_really_retries_a_spent_quota(refuser):
-    calls = refuser({}, b'{"error": {"type": "insufficient_quota", "code": "insufficient_quota"}}')
+@pytest.mark.parametrize("code", [b"insufficient_quota", b"credit_balance_exhausted"])
+def test_openai_really_retries_a_spent_quota(refuser, code):
+    calls = refuser({}, b'{"error": {"type": "insufficient_quota", "code": "%s"}}' % code)
     assert subprocess.run([sys.executable, EXAMPLES / "openai_sdk.py"]).returncode == 3
     assert len(calls) == 3
 
