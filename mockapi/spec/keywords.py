@@ -88,13 +88,7 @@ def _upgrade_type(schema: Schema, legacy: bool) -> None:
         declared, schema["format"] = "string", "binary"
     names = ["null" if name is None else str(name).lower() for name in declared] if type(declared) is list else None
     types = [name for name in ([str(declared).lower()] if names is None else names) if name in TYPES]
-    if types == ["string"]:
-        # `enum: [1, 2]` or `example: 90210` under `type: string` has only lost its quotes.
-        if "enum" in schema:
-            schema["enum"] = [as_text(each) if isinstance(each, int | float) else each for each in schema["enum"]]
-        for keyword in ("example", "default"):
-            if isinstance(schema.get(keyword), int | float):
-                schema[keyword] = as_text(schema[keyword])
+    _mend_values(schema, types)
     if True in (schema.pop("nullable", None), schema.pop("x-nullable", None)):
         if legacy and types and "null" not in types:
             types.append("null")
@@ -103,3 +97,20 @@ def _upgrade_type(schema: Schema, legacy: bool) -> None:
             schema["x-nullable"] = True
     if types:
         schema["type"] = types[0] if len(types) == 1 else types
+
+
+def _mend_values(schema: Schema, types: list[str]) -> None:
+    """Common slips that would leave a schema with no valid value."""
+    enum = schema.get("enum", ())
+    if types == ["string"]:  # `enum: [1, 2]` or `example: 90210` has lost its quotes
+        if enum:
+            schema["enum"] = [as_text(each) if isinstance(each, int | float) else each for each in enum]
+        for keyword in ("example", "default"):
+            if isinstance(schema.get(keyword), int | float):
+                schema[keyword] = as_text(schema[keyword])
+    elif enum and types == ["integer"] and all(type(each) is str for each in enum):  # or has gained them
+        del schema["enum"]
+        if all(each.isdecimal() and len(each) < 19 for each in enum):
+            schema["enum"] = [int(each) for each in enum]
+    elif enum and types == ["array"] and not any(type(each) is list for each in enum):  # or was meant for the items
+        schema["items"] = {"allOf": [schema.get("items", {})], "enum": schema.pop("enum")}

@@ -107,8 +107,8 @@ def _between(around: tuple[str, ...], segment: str) -> list[str] | None:
         return None
     rest, values = segment[len(first) : len(segment) - len(last)], []
     for separator in reversed(middle):
-        rest, _, value = rest.rpartition(separator) if separator else (rest[:-1], "", rest[-1:])
-        values.append(value)
+        rest, found, value = rest.rpartition(separator or ".")
+        values.append(value if separator else found + value)  # in `{id}{extension}`, the dot is the extension's
     values = [rest, *reversed(values)]
     return values if all(values) else None
 

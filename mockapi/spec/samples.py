@@ -41,7 +41,7 @@ class Sampler:
         """A value for a media type, a parameter or a header."""
         schema = holder.get("schema")
         for example in examples_of(holder).values() if self.use_examples else ():
-            if self.schemas.fits(example, schema, self.direction):
+            if self._will_do(example, schema):
                 return self.schemas.travelling(example, schema, self.direction)
         return self.sample(schema, name)
 
@@ -60,7 +60,7 @@ class Sampler:
         if len(self._open) > MAX_DEPTH or self._size > MAX_SIZE:
             return None
         for example in self._examples(schema, flat):
-            if example is not None and self.schemas.fits(example, schema, self.direction):
+            if example is not None and self._will_do(example, schema):
                 return self.schemas.travelling(example, schema, self.direction)
         if "null" in own_types(flat) and self._is_open(schema):
             return None
@@ -75,6 +75,12 @@ class Sampler:
             return value
         finally:
             self._open.pop()
+
+    def _will_do(self, example: Any, schema: Any) -> bool:
+        """Any string fits a schema that has properties and no `type`, but its author meant an object."""
+        if type(example) is not dict and self.schemas.types(schema) == {"object"}:
+            return False
+        return self.schemas.fits(example, schema, self.direction)
 
     def _examples(self, schema: Any, flat: Schema) -> Iterator[Any]:
         if not self.use_examples:

@@ -190,7 +190,7 @@ class Schemas:
 
     def travelling(self, value: Any, schema: Any, direction: Direction) -> Any:
         """A value without the members that do not travel in a direction, at any depth."""
-        if type(value) is list:
+        if type(value) is list and value and type(value[0]) in (dict, list):
             items = self.items(schema)
             return [self.travelling(each, items, direction) for each in value]
         if type(value) is not dict or not (members := self.members(schema)):

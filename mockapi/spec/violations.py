@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from jsonschema_rs import ValidationError
+from jsonschema_rs import ValidationError, Validator
 
 from mockapi.spec.errors import Location, Violation
 from mockapi.spec.keywords import as_text
 from mockapi.spec.schemas import Schemas
 
 MAX_VIOLATIONS = 50
+MAX_EXPLAINED_VALUES = 20_000
 
 _MESSAGES = {
     "type": "must be of type {}",
@@ -76,9 +77,24 @@ def explain(schemas: Schemas, schema: Any, value: Any, location: Location, prefi
             message = message.format(words if len(words) <= 200 else words[:200] + "...")
             yield Violation(location, path, keyword, message, error.instance, expected)
 
-    errors = schemas.validator(schema, "request").iter_errors(value)
+    errors = _errors(schemas.validator(schema, "request"), value)
     found = islice((each for error in errors for each in describe(error)), MAX_VIOLATIONS)
     return list({(each.path, each.message): each for each in found}.values())
+
+
+def _errors(validator: Validator, value: Any) -> Iterator[ValidationError]:
+    """The validator collects every error before it yields one, so a huge value is asked only for its first."""
+    values = [value]
+    for each in values:
+        if isinstance(each, dict | list):
+            values += islice(each.values() if isinstance(each, dict) else each, MAX_EXPLAINED_VALUES)
+        if len(values) > MAX_EXPLAINED_VALUES:
+            try:
+                validator.validate(value)
+            except ValidationError as first:
+                return iter([first])
+            break
+    return validator.iter_errors(value)
 
 
 def _meant(error: ValidationError) -> list[ValidationError]:

@@ -80,7 +80,7 @@ class Judge:
             if media_type is None:
                 return [f"undeclared media type {response.content_type}"]
             steps = ["content", media_type, "schema"] if "schema" in declared["content"][media_type] else []
-        if not steps or not response.is_json:
+        if not steps or not response.is_json or operation.method == "HEAD":
             return []
         schema = {"$ref": self.follow(address, *steps[:-1])[0] + "/schema"}
         errors = self.kind(

@@ -96,7 +96,7 @@ components:
         id: {type: string, readOnly: true, example: bk_00000009}
         title: {type: string}
         lang: {type: string, default: en}
-        shelf: {type: object}
+        shelf: {allOf: [{type: object}], nullable: true}
         pin: {type: string, writeOnly: true}
         created_at: {type: string, format: date-time, readOnly: true}
         updated_at: {type: integer, readOnly: true}

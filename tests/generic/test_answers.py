@@ -78,8 +78,8 @@ def test_bad_input_is_refused_under_the_document_s_status_and_in_its_shape(api):
     response = api.post("/books", {"data": {"lang": 1}})
 
     assert (response.status_code, response.content_type) == (422, "application/problem+json")
-    assert sorted(each["field"] for each in response.json.pop("errors")) == ["data.lang", "data.title"]
-    assert response.json.keys() == {"type", "title", "status", "detail"}
+    assert sorted(each["field"] for each in response.json["errors"]) == ["data.lang", "data.title"]
+    assert response.json.keys() == {"type", "title", "status", "detail", "errors"}
     assert (response.json["type"], response.json["status"]) == ("invalid_request", 422)
     assert api.get("/books?limit=0").status_code == 400
 

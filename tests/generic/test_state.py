@@ -30,6 +30,8 @@ def test_a_record_s_life_is_the_same_from_every_operation(api):
     api.patch(path, {"data": {"shelf": {"row": 5}}})
     assert api.get(path).json["data"] == book | stamps | {"shelf": {"row": 5, "bay": 2}}
 
+    assert api.patch(path, {"data": {"shelf": None}}).json["data"]["shelf"] is None
+
     api.put(path, {"data": {"title": "B"}})
     assert api.get(path).json["data"] == {"title": "B", "lang": "en"} | stamps
 

@@ -59,7 +59,8 @@ def test_a_violation_says_where_and_what_was_expected_without_the_value():
 
 
 def test_at_most_fifty_violations_are_listed():
-    assert len(refused(taking({"items": TEXT}), body=[1] * 500)) == 50
+    assert len(refused(taking({"items": TEXT}), body=[1] * 19_999)) == 50
+    assert refused(taking({"items": TEXT}), body=[1] * 20_000) == [("0", "type")]
 
 
 def test_integers_arrive_as_int_and_must_fit_64_bits():

@@ -27,6 +27,7 @@ def test_a_literal_segment_beats_a_template_listed_before_it():
 
 def test_a_segment_may_hold_several_parameters():
     assert routed(gets("/f/{name}.{format}"), "/f/a.b.csv")[1] == {"name": "a.b", "format": "csv"}
+    assert routed(gets("/f/{name}{extension}"), "/f/a.csv")[1] == {"name": "a", "extension": ".csv"}
 
 
 def test_paths_answer_with_and_without_any_server_s_base_path():

@@ -50,6 +50,10 @@ def test_every_member_of_an_all_of_contributes_even_when_one_has_an_example():
     assert sample({"allOf": [ref("Base"), {"properties": {"data": {"const": 2}}}]}, Base=base) == {"id": 1, "data": 2}
 
 
+def test_an_example_that_is_text_does_not_stand_for_an_object():
+    assert sample({"properties": {"a": {"const": 1}}, "example": "{a: 1}"}) == {"a": 1}
+
+
 def test_a_cycle_ends_where_it_would_repeat():
     pet = {"properties": {"toys": {"type": "array", "items": ref("Toy")}, "parent": ref("Pet")}, "required": ["toys"]}
     toy = {"properties": {"pet": ref("Pet")}, "required": ["pet"]}

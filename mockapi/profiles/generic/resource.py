@@ -2,7 +2,7 @@
 
 import re
 from email.utils import format_datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -215,10 +215,15 @@ class Resource:
         model = self.sample[member]
         if isinstance(model, int | float):
             return now // 1000 if model > 10**11 else now // 10**6
-        moment = to_datetime(now)
-        if model and model[3:4] == ",":
-            return format_datetime(moment)
-        return moment.isoformat()[:10] if len(model or "") == 10 else moment.isoformat()[:19] + "Z"
+        return _written_like(model or "", now // 10**6)
+
+
+@lru_cache(maxsize=64)
+def _written_like(model: str, seconds: int) -> str:
+    moment = to_datetime(seconds * 10**6)
+    if model[3:4] == ",":
+        return format_datetime(moment)
+    return moment.isoformat()[:10] if len(model) == 10 else moment.isoformat()[:19] + "Z"
 
 
 class Form:
@@ -239,10 +244,21 @@ class Form:
         self.secret = {name for name, each in declared.items() if self.schemas.flat(each).get("writeOnly")}
         self.writable = {self.member(name): each for name, each in declared.items() if name not in fixed | self.secret}
         self.ignored = fixed | self.secret
+        self.fresh = self.servers_part(resource.sample)
         self.defaults = {
             name: default
             for name, each in self.writable.items()
             if (default := self.schemas.flat(each).get("default")) is not None and name in resource.members
+        }
+
+    def servers_part(self, record: dict[str, Any]) -> dict[str, Any]:
+        """The members that this request could not have set."""
+        resource = self.resource
+        is_free_form = resource.is_open and not self.writable
+        return {
+            name: value
+            for name, value in record.items()
+            if name in resource.stamps[0] or (name in resource.sample if is_free_form else name not in self.writable)
         }
 
     def member(self, name: str) -> str:

@@ -130,7 +130,10 @@ class Mould:
             return value
         tries = [self._mended(value, schema, sample) for schema, sample in self._forms]
         fitting = [each for each in tries if self.validator.is_valid(each)]
-        return max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in value.items()), default=self.sample)
+        best = max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in value.items()), default=self.sample)
+        # A member that a client has cleared stays cleared, wherever the author meant it to be nullable.
+        cleared = [name for name, each in value.items() if each is None]
+        return best | {name: None for name in cleared if self.schemas.flat(self.members.get(name)).get("x-nullable")}
 
     def _mended(self, value: dict[str, Any], schema: Any, sample: dict[str, Any]) -> dict[str, Any]:
         value = dict(value)

@@ -60,6 +60,8 @@ class State:
         return answer.reply(body, headers)
 
     def create(self, call: Call, answer: Answer) -> Reply:
+        if type(call.body) is list:  # a batch, whose answer need not say which records it made
+            return answer.static(call.sandbox.setup.seed)
         resource, form = self.resource, self.form(call.operation)
         store, sent = self.store(call.sandbox, path_values(call)), self._sent(call, form)
         chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
@@ -185,12 +187,11 @@ class State:
     def _blank(self, call: Call, form: Form, old: Record | None) -> Record:
         """What the server contributes to a record: all that the request could not have set, and the defaults."""
         resource = self.resource
-        if old is None:
-            old = resource.sample | {name: resource.stamp(name, call.now) for name in resource.stamps[0]}
-        kept = {name: value for name, value in old.items() if name not in form.writable or name in resource.stamps[0]}
-        if resource.is_open and not form.writable:
-            kept = {name: value for name, value in kept.items() if name in resource.sample}
-        return self._touched(call, kept) | form.defaults | self._parents(call)
+        created, updated = resource.stamps
+        record = (form.fresh if old is None else form.servers_part(old)) | form.defaults
+        for name in created + updated if old is None else updated:
+            record[name] = resource.stamp(name, call.now)
+        return record | self._parents(call) if resource.depth else record
 
     def _touched(self, call: Call, record: Record) -> Record:
         return record | {name: self.resource.stamp(name, call.now) for name in self.resource.stamps[1]}
@@ -204,9 +205,8 @@ class State:
         return found
 
     def _save(self, call: Call, store: Store, record_id: str, record: Record) -> Record:
-        resource = self.resource
-        record = resource.with_id(record, record_id)
-        store.put(record_id, record, self._kept)
+        record = self.resource.with_id(record, record_id)
+        store.put(record_id, record, KEPT if self.resource.name in call.plan.caps else self._kept)
         return record
 
     def _show(self, call: Call, answer: Answer, record: Record, headers: dict[str, str] | None = None) -> Reply:
