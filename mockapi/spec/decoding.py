@@ -117,7 +117,7 @@ class Decoder:
         if is_json(sent):
             value = parse_json(request.body)
             return self._check(value, schema, "body", (), violations, settled=not _WHOLE_FLOAT.search(request.body))
-        if sent in (FORM, MULTIPART):
+        if sent in (FORM, MULTIPART) and "object" in (self.schemas.types(schema) or {"object"}):
             return self._check(self._form(parse_form(request), declared, violations), schema, "body", (), violations)
         if is_xml(sent) and not self.schemas.types(schema).isdisjoint(("object", "array")):
             return self._check(read_xml(request.body, schema, self.schemas), schema, "body", (), violations)

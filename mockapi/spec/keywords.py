@@ -101,6 +101,8 @@ def _upgrade_type(schema: Schema, legacy: bool) -> None:
 
 def _mend_values(schema: Schema, types: list[str]) -> None:
     """Common slips that would leave a schema with no valid value."""
+    if schema.get("pattern", "").startswith("/^") and schema["pattern"].endswith("/"):  # a JavaScript literal
+        schema["pattern"] = schema["pattern"][1:-1]
     enum = schema.get("enum", ())
     if types == ["string"]:  # `enum: [1, 2]` or `example: 90210` has lost its quotes
         if enum:

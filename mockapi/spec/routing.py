@@ -1,7 +1,7 @@
 """Find the operation for a method and a path. A literal segment beats a partly templated one, which beats `{any}`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -33,10 +33,18 @@ class Router:
         """The operation and its decoded path parameters. `request` tells apart operations that share a path."""
         values: list[str] = []
         node = self._literal.get(path)
+        if node is None and (first := next(self._matches(path), None)):
+            node, values = first
         if node is None:
-            node, values = self._search(path)
+            raise NoRoute(self._near(path))
         found = node.methods.get(method) or (node.methods.get("GET") if method == "HEAD" else None)
         if not found:
+            # `PUT /hooks/slack` hides `GET /hooks/{kind}`, unless the document itself gives "slack" as a kind.
+            for other, others in self._matches(path):
+                for operation, names in other.methods.get(method, ()):
+                    params = dict(zip(names, others, strict=True))
+                    if all(_is_listed(operation, name, it) for name, it in params.items() if it not in values):
+                        return operation, params
             raise WrongMethod(list(node.methods))
         if len(found) > 1 and request is not None:
             return _choose([(each, dict(zip(names, values, strict=True))) for each, names in found], request)
@@ -61,13 +69,12 @@ class Router:
             for base in self._bases:
                 self._literal.setdefault(base + operation.path, node)
 
-    def _search(self, path: str) -> tuple[_Node, list[str]]:
+    def _matches(self, path: str) -> Iterator[tuple[_Node, list[str]]]:
+        """The most exact first."""
         for base in self._bases:
             if path == base or path.startswith(base + "/"):
                 segments = (path[len(base) :] or "/").split("/")[1:]
-                if found := _descend(self._root, [unquote(each) for each in segments] if "%" in path else segments):
-                    return found
-        raise NoRoute(self._near(path))
+                yield from _descend(self._root, [unquote(each) for each in segments] if "%" in path else segments, [])
 
     def _near(self, path: str) -> list[str]:
         from difflib import get_close_matches
@@ -88,16 +95,28 @@ class Router:
         return [each for text in get_close_matches(path, filled, n=3) for each in filled[text]][:5]
 
 
-def _descend(node: _Node, segments: list[str]) -> tuple[_Node, list[str]] | None:
+def _descend(node: _Node, segments: list[str], values: list[str]) -> Iterator[tuple[_Node, list[str]]]:
     if not segments:
-        return (node, []) if node.methods else None
+        if node.methods:
+            yield node, values
+        return
     segment, rest = segments[0], segments[1:]
-    if segment in node.literal and (found := _descend(node.literal[segment], rest)):
-        return found
+    if segment in node.literal:
+        yield from _descend(node.literal[segment], rest, values)
     for around, child in node.templated.items():
-        if (values := _between(around, segment)) and (found := _descend(child, rest)):
-            return found[0], values + found[1]
-    return None
+        if found := _between(around, segment):
+            yield from _descend(child, rest, values + found)
+
+
+def _is_listed(operation: Operation, name: str, value: str) -> bool:
+    parameter = next(each for each in operation.parameters if (each.location, each.name) == ("path", name))
+    schema = operation.schemas.flat(parameter.schema)
+    return value in (
+        *schema.get("enum", ()),
+        schema.get("example"),
+        schema.get("default"),
+        parameter.raw.get("example"),
+    )
 
 
 def _between(around: tuple[str, ...], segment: str) -> list[str] | None:

@@ -107,6 +107,16 @@ class Sampler:
                     self._lean = was_lean
                     return value
         self._lean = was_lean
+        branch, whole = branches[0]
+        return self._set_apart(self._tagged(self._value(whole, name), flat, branch), branch, schema)
+
+    def _set_apart(self, value: Any, chosen: Any, schema: Any) -> Any:
+        """A value that fits several alternatives of a `oneOf` is ruled out of the others by a null that they forbid."""
+        for other, _ in self.schemas.branches(schema):
+            if type(value) is dict and other is not chosen and self.schemas.fits(value, other, self.direction):
+                spare = [name for name in self.schemas.members(other) if name not in self.schemas.members(chosen)]
+                tries = (value | {name: None} for name in spare if name not in value)
+                value = next((each for each in tries if not self.schemas.fits(each, other, self.direction)), value)
         return value
 
     def _tagged(self, value: Any, flat: Schema, chosen: Any) -> Any:

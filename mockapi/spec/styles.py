@@ -64,7 +64,7 @@ class Reader:
         if self.subscripted and (tree := _nest(self.key, fields)):
             return typed(schemas, tree, schema)
         values = fields.get(self.key)
-        if self.spread and (values is None or self.key in schemas.members(schema)):
+        if self.spread and (values is None or (self.key in schemas.members(schema) and self._is_member(self.key))):
             members = {name: sent for name, sent in fields.items() if self._is_member(name)}
             return typed(schemas, members, schema) if members else ABSENT
         if values is None:

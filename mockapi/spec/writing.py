@@ -105,7 +105,7 @@ def example_request(operation: Operation, *, optional: bool = False) -> Request:
             if parameter.location == "path":
                 path = path.replace(f"{{{parameter.name}}}", quote(pairs[0][1], safe=",;=") or "1")
             elif parameter.location == "header":
-                headers[header_key(parameter.name)] = pairs[0][1]
+                headers[header_key(parameter.name)] = " ".join(pairs[0][1].split())
             else:
                 (query if parameter.location == "query" else cookies).extend(pairs)
     if cookies:

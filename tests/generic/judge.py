@@ -95,6 +95,7 @@ def send(api, document, operation, *, optional=False, headers=None, path=None):
     headers, query = dict(request.headers) | (headers or {}), [request.query]
     for scheme in (document.schemes[name] for name in next(iter(operation.security), ())):
         if scheme.kind == "query":
+            query = [it for it in "&".join(query).split("&") if not it.startswith(f"{scheme.name}=")]
             query.append(f"{scheme.name}={token}")
         elif scheme.kind == "cookie":
             headers["cookie"] = f"{headers.get('cookie', '')}; {scheme.name}={token}"

@@ -69,24 +69,32 @@ def test_the_starter_loads_with_its_suggestions_switched_on(name, tmp_path):
     assert InProcess(write(tmp_path, "mock.yaml", text)).app.engine.profile.fixture.records
 
 
-def without_forms(document):
-    """schemathesis wants `photoUrls=a` refused as no array and no `photoUrls` accepted as an empty one, and takes
-    `complete=0` for no boolean. Those verdicts are about what it meant to send, which a form does not carry."""
-    for name in ("/pet", "/store/order"):
-        for operation in document["paths"][name].values():
-            del operation["requestBody"]["content"]["application/x-www-form-urlencoded"]
-    return document
-
-
-@pytest.mark.parametrize("name", ["petstore-3.0.yaml", "museum.yaml"])
-def test_schemathesis_finds_nothing_with_its_default_checks(name, tmp_path):
-    path = published(name)
-    if name != "museum.yaml":
-        path = write(tmp_path, "petstore.json", without_forms(read_data(path)))
+def fuzz(path, folder, *options):
     with launch(str(path), "--strict-auth") as server:
         token = server.existing().token
         credentials = ["-H", f"Authorization: Bearer {token}", "-H", f"api_key: {token}"]
-        if name == "museum.yaml":
+        if path.name == "museum.yaml":
             credentials = ["--auth", f"{token}:x"]
-        schemathesis(server, write(tmp_path, "empty.toml", ""), tmp_path, "--max-examples", "5", *credentials)
-        assert server.existing().requests(status=200)
+        schemathesis(server, write(folder, "empty.toml", ""), folder, "--max-examples", "5", *credentials, *options)
+        return {it["operation"] for it in server.existing().requests() if it["status"] < 300}
+
+
+def test_schemathesis_finds_nothing_on_museum(tmp_path):
+    assert fuzz(published("museum.yaml"), tmp_path)
+
+
+def test_schemathesis_finds_nothing_on_petstore_with_json_bodies(tmp_path):
+    document = read_data(published("petstore-3.0.yaml"))
+    for operation in (each for item in document["paths"].values() for each in item.values()):
+        for media_type in ("application/xml", "application/x-www-form-urlencoded"):
+            operation.get("requestBody", {}).get("content", {}).pop(media_type, None)
+
+    assert fuzz(write(tmp_path, "petstore.json", document), tmp_path)
+
+
+def test_schemathesis_finds_nothing_else_on_petstore_with_forms_and_xml(tmp_path):
+    """These two checks judge by the value that was meant, which neither format carries: `photoUrls=a` and
+    `<tags></tags>` are each sent both as a valid array and as a value of the wrong type."""
+    options = ("--exclude-checks", "negative_data_rejection,positive_data_acceptance")
+
+    assert fuzz(published("petstore-3.0.yaml"), tmp_path, *options)

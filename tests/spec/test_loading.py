@@ -25,6 +25,15 @@ def test_a_literal_segment_beats_a_template_listed_before_it():
     assert routed(document, "/users/places/near", "HEAD") == ("/{kind}/places/near", {"kind": "users"})
 
 
+def test_a_literal_path_hides_a_template_s_methods_unless_the_template_lists_it():
+    kind = {"name": "kind", "in": "path", "schema": {"enum": ["chat"]}}
+    document = load({"/{kind}": {"get": {"parameters": [kind]}}, "/chat": {"put": {}}, "/all": {"put": {}}})
+
+    assert routed(document, "/chat") == ("getByKind", {"kind": "chat"})
+    with pytest.raises(WrongMethod):
+        document.route("GET", "/all")
+
+
 def test_a_segment_may_hold_several_parameters():
     assert routed(gets("/f/{name}.{format}"), "/f/a.b.csv")[1] == {"name": "a.b", "format": "csv"}
     assert routed(gets("/f/{name}{extension}"), "/f/a.csv")[1] == {"name": "a", "extension": ".csv"}

@@ -78,6 +78,7 @@ def test_any_text_is_refused_or_gives_plain_data(row, schema, pieces):
         ({"type": "integer"}, "9" * 30, 2**63 - 1),
         ({"type": "integer", "enum": ["1", "2"]}, "2", 2),
         ({"type": "array", "items": {"type": "string"}, "enum": ["a"]}, "a", ["a"]),
+        ({"type": "string", "pattern": "/^a$/"}, "a", "a"),
         ({"type": "boolean"}, "0", False),
         ({"type": "string"}, "007", "007"),
         ({"type": "string", "enum": [1, 2]}, "2", "2"),

@@ -34,6 +34,7 @@ def sample(schema, seed=0, **schemas):
         {"properties": {"a": TEXT, "b": TEXT}, "oneOf": [{"required": ["a"]}, {"required": ["b"]}]},
         {"properties": {"a": TEXT, "b": TEXT}, "required": ["c"], "maxProperties": 2},
         {"allOf": [{"type": "number", "minimum": 500}, COUNT | {"maximum": 501}]},
+        {"oneOf": [{"properties": {"a": TEXT}}, {"properties": {"b": TEXT}}]},
         {"enum": ["a", "b"], "not": {"const": "a"}},
         COUNT | {"example": "seven"},
     ],

@@ -73,6 +73,7 @@ class Pager:
         self.view, self.schemas = view, view.answer.schemas
         self.outline = outline(view.answer)
         query = {plain(it.name): it for it in view.answer.operation.parameters if it.location == "query"}
+        self.is_never_empty = bool(self.schemas.keyword(schema_at(self.schemas, self.outline, view.place), "minItems"))
         self.slots = dict(self._slots(self.outline, ()))
         given = {"next": setup.next, "more": setup.more, "total": setup.total}
         self.slots |= {place_of(place): meaning for meaning, place in given.items() if place}

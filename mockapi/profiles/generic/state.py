@@ -51,6 +51,8 @@ class State:
         # The example may promise a next page. That one is empty, or a client that follows pages would never stop.
         if not (store.is_written or pager.is_past_first(call)):
             return self._example_page(answer, pager, call) if pager.misleads else answer.static(0)
+        if not store.is_written and pager.is_never_empty:
+            return self._example_page(answer, pager, call)
         page = pager.cut(call, store)
         records = [pager.view.mould.cast(row["record"]) for row in page.rows]
         body, link = pager.wrap(call, page, records, len(store)), pager.link(call, page)
