@@ -192,6 +192,8 @@ class _Bundler:
                 node = node[int(step) if type(node) is list else step]
             except (LookupError, TypeError, ValueError):
                 raise _Unresolved(f'{file.name} has no "{step}" there') from None
+        if node is self.root or (node and node is self.root.get("paths")):
+            raise _Unresolved("it leads to the document itself")
         return node, file
 
     def _warn(self, where: str, ref: str, cause: Exception) -> None:

@@ -155,7 +155,7 @@ class Document:
 
 def _tidy(raw: dict[str, Any]) -> None:
     """Give the parts of an operation the shapes that later code relies on."""
-    if not raw.get("requestBody"):
+    if not objects(raw).get("requestBody"):
         raw.pop("requestBody", None)
     holders = [*raw["parameters"], *raw["responses"].values(), raw.get("requestBody", {})]
     for holder in holders:

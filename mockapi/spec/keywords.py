@@ -1,5 +1,6 @@
 """JSON Schema's keywords: where subschemas live, and how older spellings read in draft 2020-12."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -20,13 +21,13 @@ _NESTING = _ONE | _LISTED | _NAMED
 _BESIDE_REF = {"$ref", "description", "default", "example", "nullable", "x-nullable", "readOnly", "writeOnly", "xml"}
 _NUMBERS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 _COUNTS = {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
-_SHAPES: dict[str, type | tuple[type, ...]] = {
+_BOUNDS = _NUMBERS | _COUNTS
+_SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_ONE, (dict, bool)),
-    **dict.fromkeys([*_LISTED, "required", "enum", "examples"], list),
-    **dict.fromkeys([*_NAMED, "discriminator", "xml"], dict),
-    **dict.fromkeys(_NUMBERS, (int, float)),
-    **dict.fromkeys(_COUNTS, int),
-    **dict.fromkeys(("pattern", "format", "$ref"), str),
+    **dict.fromkeys([*_LISTED, "required", "enum", "examples"], (list,)),
+    **dict.fromkeys([*_NAMED, "discriminator", "xml"], (dict,)),
+    **dict.fromkeys(_BOUNDS, (int, float)),
+    **dict.fromkeys(("pattern", "format", "$ref"), (str,)),
     **dict.fromkeys(("$id", "$schema", "$anchor", "$dynamicAnchor", "$recursiveAnchor"), ()),
 }
 
@@ -64,9 +65,11 @@ def upgrade(schema: Schema, *, legacy: bool) -> None:
     if type(schema.get("discriminator")) is str:
         schema["discriminator"] = {"propertyName": schema["discriminator"]}
     for keyword, value in list(schema.items()):
+        if type(value) is str and keyword in _BOUNDS and re.fullmatch(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?", value):
+            value = schema[keyword] = orjson.loads(value)
         if keyword in _COUNTS and type(value) is float:
             schema[keyword] = int(min(value, 2**62))
-        elif keyword in _SHAPES and (not isinstance(value, _SHAPES[keyword]) or value == []):
+        elif keyword in _SHAPES and (type(value) not in _SHAPES[keyword] or value == []):
             del schema[keyword]
         elif keyword in _LISTED or keyword in _NAMED:
             for key, child in enumerate(value) if keyword in _LISTED else value.items():

@@ -22,8 +22,7 @@ def convert_root(root: dict[str, Any]) -> None:
 
 def convert_operation(operation: dict[str, Any], root: dict[str, Any]) -> None:
     """`operation` already holds its path's parameters too."""
-    consumes = operation.pop("consumes", None) or root.get("consumes") or [JSON]
-    produces = operation.pop("produces", None) or root.get("produces") or [JSON]
+    consumes, produces = (_media_types(operation.pop(key, None) or root.get(key)) for key in ("consumes", "produces"))
     operation.pop("schemes", None)
     declared = operation["parameters"]
     operation["parameters"] = [_parameter(each) for each in declared if each["in"] not in ("body", "formData")]
@@ -39,6 +38,10 @@ def convert_operation(operation: dict[str, Any], root: dict[str, Any]) -> None:
 def objects(mapping: Any) -> dict[str, dict[str, Any]]:
     """The members of `mapping` that are objects, as they all are in a well-formed document."""
     return {key: value for key, value in mapping.items() if type(value) is dict} if type(mapping) is dict else {}
+
+
+def _media_types(written: Any) -> list[str]:
+    return [each for each in (written if type(written) is list else [written]) if type(each) is str] or [JSON]
 
 
 def _schema(described: dict[str, Any]) -> Schema:

@@ -86,6 +86,13 @@ def test_odd_operations_get_warnings_and_stop_no_others():
     assert "remote references are never fetched" in str(document.warnings)
 
 
+def test_a_reference_to_the_whole_document_is_ignored():
+    document = taking({"$ref": "#"})
+
+    assert document.warnings == ["POST /x: $ref # is ignored: it leads to the document itself"]
+    assert document.published()["components"] == {"schemas": {}}
+
+
 def test_a_pattern_that_cannot_be_compiled_is_dropped_alone():
     document = taking({"type": "string", "pattern": "([", "maxLength": 2})
 

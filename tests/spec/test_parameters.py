@@ -97,16 +97,18 @@ def test_every_bad_parameter_is_named_at_once():
         {"schema": ARRAY},
         {"name": "Start<", "schema": {"type": "string", "format": "date"}},
         {"name": "n", "schema": {"type": "integer", "format": "int32"}},
+        {"name": "quoted", "schema": {"type": "integer", "minimum": "1"}},
         {"name": "once", "schema": {"type": "string"}},
         {"name": "X_Trace", "in": "header", "required": True},
     )
 
-    assert refused(document, "/x?c=1&c=x&Start%3C=soon&n=2147483648&once=a&once=b&y=1", strict=True) == [
+    assert refused(document, "/x?c=1&c=x&Start%3C=soon&n=2147483648&once=a&once=b&quoted=0&y=1", strict=True) == [
         ("Start<", "format"),
         ("X_Trace", "required"),
         ("c.1", "type"),
         ("n", "maximum"),
         ("once", "type"),
+        ("quoted", "minimum"),
         ("y", "unknown"),
     ]
 
