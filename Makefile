@@ -1,5 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+
+# Without cached bytecode, every server that a test starts would take twice as long.
+unexport PYTHONDONTWRITEBYTECODE
+
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
 .PHONY: serve test test-external lint lock schema

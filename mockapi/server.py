@@ -87,6 +87,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         if not self.settings.quiet:
             log_calls(app.engine)
         gc.freeze()
+        gc.set_threshold(20_000)  # calls leave almost no cycles, and each collection walks the journal
         gc.enable()
         return Adapter(app)
 

@@ -1,11 +1,19 @@
 """Writing a call into its sandbox's journal."""
 
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 from mockapi.call import Call
 from mockapi.pipeline.inputs import body_digest
 from mockapi.reply import Reply
 from mockapi.sandbox.journal import MAX_BODY, MAX_TARGET, Entry, Exchange
+
+
+@lru_cache(maxsize=1024)
+def _shared(value: Any) -> Any:
+    """Most calls repeat an earlier one's path and counters. Keeping one copy halves a full journal's memory."""
+    return value
 
 
 def record(call: Call, reply: Reply) -> Entry:
@@ -20,14 +28,14 @@ def record(call: Call, reply: Reply) -> Entry:
         call.now,
         None if delivery else call.now,
         request.method,
-        request.path[:MAX_TARGET],
-        request.query[:MAX_TARGET],
+        _shared(request.path[:MAX_TARGET]),
+        _shared(request.query[:MAX_TARGET]),
         None if delivery and delivery.drop == "reset" else reply.status,
         call.route.subject.operation or None,
         call.presented.name if call.presented else None,
         call.connection.id,
         call.succeeded,
-        [(it.limit.name, it.key) for it in (*call.screened, *(call.readings or ())) if it.cost],
+        _shared(tuple([(it.limit.name, it.key) for it in (*call.screened, *(call.readings or ())) if it.cost])),
         sandbox.changes,
         exchange,
         retry_after=reply.headers.get("Retry-After"),

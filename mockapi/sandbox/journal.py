@@ -40,7 +40,7 @@ class Entry:
     connection: str
     succeeded: bool
     """The operation was carried out, or replayed, whether or not the client got to hear of it."""
-    counters: list[tuple[str, Key]]
+    counters: Sequence[tuple[str, Key]]
     """Every limit that covers the call, with the key of its counter."""
     changes: int
     """How often the plan, the usage or the faults had been changed through the control API before this call."""
