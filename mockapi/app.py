@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import quote
 
 from flask import Flask
-from werkzeug.wsgi import get_input_stream
 
 from mockapi import cors
 from mockapi.control.api import PREFIX, control_api
@@ -51,11 +50,11 @@ class MockApp(Flask):
 
     def _read(self, environ: dict[str, Any]) -> Request:
         headers = {name: value for key, value in environ.items() if (name := _header_name(key)) and value}
-        fits = 0 < int(headers.get("content-length", 0)) <= self.max_body
+        size = int(headers.get("content-length", 0))
         path = environ.get("RAW_URI", "").partition("?")[0]
         if not path.startswith("/"):
             path = quote(environ["PATH_INFO"], encoding="latin-1")
-        body = get_input_stream(environ).read() if fits else b""
+        body = environ["wsgi.input"].read(size) if 0 < size <= self.max_body else b""
         return Request(environ["REQUEST_METHOD"], path, environ.get("QUERY_STRING", ""), headers, body)
 
     def _answer(self, request: Request, environ: dict[str, Any]) -> Reply:

@@ -23,6 +23,20 @@ MAX_HEAD = 64 * 1024
 _serials = count(1)
 
 
+class OneWrite:
+    """A transport that sends a response's head with its body. Sent apart, they wake the client twice."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._write, self.close = transport.write, transport.close
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._write(self._head + data)
+
+
 class Protocol(HttpToolsProtocol):
     """Adds what ASGI leaves out: which connection a call came on, a way to break it, and a bound on the head."""
 
@@ -99,6 +113,8 @@ class Adapter:
                     await send({"type": "http.response.body", "body": body[: len(body) // 2], "more_body": True})
                 protocol.drop(reset=delivery.drop == "reset")
                 return
+        if body:
+            send.__self__.transport = OneWrite(protocol.transport)  # `send` is a method of this exchange's cycle
         await send(start)
         await send({"type": "http.response.body", "body": body})
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import lru_cache
 from threading import RLock
 
 from mockapi.call import Call
@@ -143,10 +144,15 @@ def _respond(call: Call, reply: Reply | None) -> Reply:
         reply = call.engine.render(call, call.error, headers)
     else:
         assert reply
-        if reply.headers:  # where the document declares one of these headers too, the live value wins
-            ours = {name.lower() for name in headers}
-            headers |= {name: value for name, value in reply.headers.items() if name.lower() not in ours}
+        for name in _others(tuple(reply.headers), tuple(headers)):
+            headers[name] = reply.headers[name]
         reply = Reply(reply.body, reply.status, reply.content_type, headers)
     if strike:
         injection.restyle(call, strike, reply)
     return reply
+
+
+@lru_cache(maxsize=1024)
+def _others(names: tuple[str, ...], ours: tuple[str, ...]) -> list[str]:
+    """Where the document declares one of our headers too, in any case, the live value wins."""
+    return [name for name in names if name.lower() not in map(str.lower, ours)]

@@ -42,6 +42,8 @@ class Collection:
         self._records: dict[int, Record] = {}
         self._indexes: dict[SortKey, list[Position]] = {}
         self._last_number = 0
+        self.version = 0
+        """Changes whenever a record does."""
 
     def __len__(self) -> int:
         return len(self._records)
@@ -106,6 +108,7 @@ class Collection:
 
     def restore(self, record_id: str, number: int, record: Record | None) -> None:
         """Set one slot without noting how to undo it."""
+        self.version += 1
         old = self._records.pop(number, None)
         if old is not None:
             del self._numbers[record_id]

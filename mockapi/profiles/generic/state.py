@@ -45,7 +45,18 @@ class State:
         return store
 
     def list(self, call: Call, answer: Answer) -> Reply:
-        store, pager = self.store(call.sandbox, path_values(call)), self.pager
+        """Clients poll, so the latest page is kept until the collection changes."""
+        store, request = self.store(call.sandbox, path_values(call)), call.request
+        asked = answer, call.origin, request.path, request.query, store.rows.version, store.deleted.version
+        latest = call.sandbox.scratch.get("latest page")
+        if latest is None or latest[0] != asked:
+            latest = call.sandbox.scratch["latest page"] = asked, self._page(call, answer, store), call.paged
+        reply: Reply = latest[1]
+        call.paged = latest[2]
+        return reply
+
+    def _page(self, call: Call, answer: Answer, store: Store) -> Reply:
+        pager = self.pager
         if pager is None:
             return answer.static(call.sandbox.setup.seed)
         # The example may promise a next page. That one is empty, or a client that follows pages would never stop.
