@@ -34,6 +34,9 @@ class Behaviour:
     def populate(self, sandbox: Sandbox) -> None:
         """Give a new sandbox its records: the fixture's `records`, then `records` and `stock` of `sandbox.setup`."""
 
+    def catch_up(self, sandbox: Sandbox) -> None:
+        """Do the work that has fallen due. Asked before the control API counts the records or changes the plan."""
+
     def plan_changed(self, sandbox: Sandbox) -> None:
         """Bring the records in line with a new plan."""
 

@@ -164,6 +164,7 @@ class Control:
         sandbox.suspended = body.get("suspended", sandbox.suspended)
         sandbox.latency = body.get("latency", sandbox.latency)
         if "plan" in body:
+            self.engine.profile.behaviour.catch_up(sandbox)
             sandbox.change_plan(self.fixture.plans[body["plan"]], sandbox.clock.now())
             self.engine.profile.behaviour.plan_changed(sandbox)
             sandbox.records.commit()

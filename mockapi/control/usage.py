@@ -22,6 +22,8 @@ def microseconds(seconds: float) -> int:
 
 
 def describe(engine: Engine, sandbox: Sandbox) -> dict[str, Any]:
+    engine.profile.behaviour.catch_up(sandbox)
+    sandbox.records.commit()
     now, used = sandbox.clock.now(), engine.profile.behaviour.cap_usage(sandbox)
     return {
         "now": format_instant(now),

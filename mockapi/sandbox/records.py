@@ -5,7 +5,7 @@ sandboxes share their starting records.
 """
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from math import inf
 from typing import Any
@@ -18,6 +18,7 @@ Record = dict[str, Any]
 SortKey = Callable[[Record], Any]
 """Gives a record's place in an index, as a scalar or a tuple that compares with every other record's.
 
+A frozenset files the record under each of its members.
 An index is built on first use and then maintained, and it belongs to the function object: define the function once.
 """
 Position = tuple[Any, int]
@@ -33,6 +34,11 @@ def member(name: str) -> SortKey:
 def created(record: Record) -> int:
     """The sort key for the order of creation, which is what breaks ties."""
     return 0
+
+
+def _values(key: SortKey, record: Record) -> Iterable[Any]:
+    value = key(record)
+    return value if type(value) is frozenset else (value,)
 
 
 class Collection:
@@ -99,7 +105,9 @@ class Collection:
 
     def _index(self, key: SortKey) -> list[Position]:
         if key not in self._indexes:
-            self._indexes[key] = sorted((key(record), number) for number, record in self._records.items())
+            self._indexes[key] = sorted(
+                (it, number) for number, record in self._records.items() for it in _values(key, record)
+            )
         return self._indexes[key]
 
     def _change(self, record_id: str, number: int, record: Record | None) -> None:
@@ -113,11 +121,13 @@ class Collection:
         if old is not None:
             del self._numbers[record_id]
             for key, index in self._indexes.items():
-                del index[bisect_left(index, (key(old), number))]
+                for value in _values(key, old):
+                    del index[bisect_left(index, (value, number))]
         if record is not None:
             self._numbers[record_id], self._records[number] = number, record
             for key, index in self._indexes.items():
-                insort(index, (key(record), number))
+                for value in _values(key, record):
+                    insort(index, (value, number))
         self._store.size += (record is not None) - (old is not None)
 
 
