@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib import import_module
+
+from msgspec import Struct
 
 from mockapi.behaviour import Behaviour
 from mockapi.fixture.load import Overrides, load_target
@@ -11,8 +12,7 @@ from mockapi.fixture.model import Fixture
 from mockapi.spec import Document, FileError
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(Struct, frozen=True):
     target: str
     document: Document
     fixture: Fixture

@@ -2,22 +2,21 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 from weakref import ref
 
 import orjson
+from msgspec import Struct
 
 JSON = "application/json"
 MAX_OWNED = 10_000
 
 
-@dataclass(slots=True)
-class Reply:
+class Reply(Struct):
     body: bytes = b""
     status: int = 200
     content_type: str | None = JSON
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = {}
 
     @classmethod
     def json(cls, value: Any, status: int = 200, headers: dict[str, str] | None = None) -> "Reply":
@@ -49,8 +48,7 @@ class Hold:
             self.waiters.pop()()
 
 
-@dataclass(slots=True)
-class Delivery:
+class Delivery(Struct):
     """Handlers never block. They leave this for the server, which does the waiting and the breaking."""
 
     delay: float = 0
@@ -58,7 +56,7 @@ class Delivery:
     drop: str | None = None
     """`reset` sends nothing and resets the connection. `truncate` closes it halfway through the body."""
     abandoned: bool = False
-    cleanups: list[Callable[[], None]] = field(default_factory=list)
+    cleanups: list[Callable[[], None]] = []
 
     def finish(self) -> None:
         """Called just before the answer leaves, or when the client has gone."""
@@ -66,13 +64,12 @@ class Delivery:
             self.cleanups.pop()()
 
 
-@dataclass(slots=True)
-class Connection:
+class Connection(Struct):
     id: str
     """Never reused, as a port number would be."""
     address: str
     scheme: str = "http"
-    _owned: list[tuple[ref[Any], object]] = field(default_factory=list)
+    _owned: list[tuple[ref[Any], object]] = []
 
     def on_close(self, table: "OrderedDict[Any, Any]", key: object) -> None:
         """Have an entry of a table end with this connection, without keeping the table alive."""

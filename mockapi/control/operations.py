@@ -1,11 +1,13 @@
 """The control API's operations. Each method is named for its `operationId`."""
 
 import re
-from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mockapi.control import documents, faults, usage
 from mockapi.control.problem import Problem, bad_field, bad_input
@@ -24,8 +26,7 @@ from mockapi.spec import Invalid, MalformedBody, NoRoute, Request, WrongMethod
 LISTED = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Asked:
+class Asked(Struct, frozen=True):
     origin: str
     params: dict[str, Any]
     body: dict[str, Any]

@@ -1,12 +1,12 @@
 """Which operations a limit, a cost or any other rule of a fixture applies to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+
+class Subject(Struct, frozen=True):
     """What a rule may know about a call before reading it. A path that matches no operation has the defaults."""
 
     operation: str = ""
@@ -17,8 +17,7 @@ class Subject:
     authenticated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(Struct, frozen=True):
     """Each list holds alternatives, in which `*` is a wildcard. Every list that is given must match."""
 
     operations: tuple[str, ...] = ()

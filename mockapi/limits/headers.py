@@ -1,9 +1,10 @@
 """Readings as response headers, in whatever dialect the fixture speaks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
+
+from msgspec import Struct
 
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import Reading
@@ -63,8 +64,7 @@ def figure(name: str, reading: Reading | None, now: int, defaults: Mapping[str, 
     return reading.limit.vars.get(name, defaults.get(name))
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Header(Struct, frozen=True):
     value: str
     of: tuple[str, ...] = ()
     """The limits that it may report. By default, all that are reported."""

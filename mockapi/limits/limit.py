@@ -1,8 +1,9 @@
 """A limit, as a fixture states it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from mockapi.limits.coverage import Coverage
 from mockapi.limits.windows import Window
@@ -13,16 +14,14 @@ DIMENSIONS = ("account", "token", "scope", "family", "address", "connection", "e
 COUNTS = ("admitted", "attempts", "successes", "failed-auth")
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """Picks calls by their operation and by the values of their parameters or body members."""
 
-    covers: Coverage = field(default_factory=Coverage)
-    when: Mapping[str, Any] = field(default_factory=dict)
+    covers: Coverage = Coverage()
+    when: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True, slots=True)
-class Cost(Rule):
+class Cost(Rule, frozen=True):
     cost: int = 0
     plus: str | None = None
     """A parameter or body member whose number, or length, is added."""
@@ -30,22 +29,20 @@ class Cost(Rule):
     """Adds one unit for every so many bytes of the body."""
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     """A penalty that follows a refusal."""
 
     length: int
     by: tuple[str, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Limit:
+class Limit(Struct, frozen=True, eq=False):
     name: str
     allow: int | None
     """None counts the calls and never refuses."""
     window: Window
     by: tuple[str, ...] = ("account",)
-    covers: Coverage = field(default_factory=Coverage)
+    covers: Coverage = Coverage()
     counts: str = "admitted"
     cost: int = 1
     """A call that costs nothing is told the figures, and is never refused."""
@@ -61,7 +58,7 @@ class Limit:
     soft: Mapping[str, str] | None = None
     """The headers that an account with soft overage gets in place of a refusal."""
     unit: str = "requests"
-    vars: Mapping[str, Any] = field(default_factory=dict)
+    vars: Mapping[str, Any] = {}
 
     def allowance(self, cap: int | None) -> int | None:
         """What it allows a token that has this cap of its own."""

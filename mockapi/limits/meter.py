@@ -3,7 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from mockapi.limits.limit import Limit
 from mockapi.limits.windows import KINDS, Counter, Pinned
@@ -16,8 +17,7 @@ Key = tuple[str, ...]
 ANY = "*"
 
 
-@dataclass(slots=True, eq=False)
-class Reading:
+class Reading(Struct, eq=False):
     """One counter as one call finds it. Headers, refusals and the journal are all views of readings."""
 
     limit: Limit

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from calendar import monthrange
-from dataclasses import dataclass
 from time import gmtime
+
+from msgspec import Struct
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
@@ -12,8 +13,7 @@ CALENDAR_MONTH = -1
 """Stands in for a length, which a calendar month does not have."""
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     kind: str
     length: int
     refill: int = 0

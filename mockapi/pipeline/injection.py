@@ -1,8 +1,7 @@
 """Carrying out injected faults and simulated latency."""
 
-from dataclasses import replace
-
 import orjson
+from msgspec.structs import replace
 
 from mockapi.call import Call
 from mockapi.errors import ApiError

@@ -1,8 +1,9 @@
 """Writing a call into its sandbox's journal."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from mockapi.call import Call
 from mockapi.pipeline.inputs import body_digest

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mockapi.fixture.model import Plan
 from mockapi.limits.coverage import Coverage, Subject
@@ -17,8 +19,7 @@ if TYPE_CHECKING:
     from mockapi.profile import Profile
 
 
-@dataclass(frozen=True, slots=True)
-class Charge:
+class Charge(Struct, frozen=True):
     """A limit that covers an operation. One counted by scope is charged once for each scope that it covers."""
 
     limit: Limit
@@ -26,8 +27,7 @@ class Charge:
     costs: tuple[Cost, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Charges:
+class Charges(Struct, frozen=True):
     screens: tuple[Charge, ...]
     failed_auth: tuple[Charge, ...]
     ordinary: tuple[Charge, ...]

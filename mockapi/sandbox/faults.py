@@ -1,9 +1,10 @@
 """Injected faults, and which calls they strike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any
+
+from msgspec import Struct
 
 from mockapi.limits.coverage import Coverage, Subject
 from mockapi.limits.windows import SECOND
@@ -13,8 +14,7 @@ from mockapi.sandbox.clock import real_time
 MAX_FAULTS = 100
 
 
-@dataclass(slots=True, eq=False)
-class Fault:
+class Fault(Struct, eq=False):
     id: int
     asked: Mapping[str, Any]
     """The members of the control call, which `openapi/control.yaml` describes."""
@@ -35,8 +35,7 @@ class Fault:
         return self.until > now and self.until_real > real_time()
 
 
-@dataclass(slots=True)
-class Strike:
+class Strike(Struct):
     fault: Fault
     wait: int | None
     again: bool = False
@@ -47,10 +46,9 @@ class Strike:
         return "error" in asked or "status" in asked or asked.get("drop") == "reset"
 
 
-@dataclass(slots=True)
-class Faults:
+class Faults(Struct):
     random: Random
-    active: list[Fault] = field(default_factory=list)
+    active: list[Fault] = []
     last_id: int = 0
 
     def pending(self, now: int) -> list[Fault]:

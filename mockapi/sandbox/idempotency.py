@@ -1,7 +1,8 @@
 """The answers that a sandbox remembers under idempotency keys."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from mockapi.reply import Reply
 
@@ -9,8 +10,7 @@ MAX_KEYS = 10_000
 MAX_BYTES = 32 * 2**20
 
 
-@dataclass(slots=True)
-class Remembered:
+class Remembered(Struct):
     fingerprint: str
     first_seen: int
     reply: Reply

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from mockapi.limits.meter import Key
 from mockapi.reply import Reply
@@ -16,16 +17,14 @@ MAX_BODY = 8192
 MAX_TARGET = 2048
 
 
-@dataclass(slots=True)
-class Exchange:
+class Exchange(Struct):
     request: Request
     reply: Reply
     request_size: int
     reply_size: int
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct):
     id: int
     at: int
     answered_at: int | None

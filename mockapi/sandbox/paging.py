@@ -1,11 +1,11 @@
 """Pages of a list, and the cursors that lead from one to the next."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, Generic, TypeVar
 
 import orjson
+from msgspec import Struct
 
 from mockapi.errors import ApiError
 
@@ -13,8 +13,7 @@ T = TypeVar("T")
 SEAL_BYTES = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Page(Generic[T]):
+class Page(Struct, Generic[T], frozen=True):
     items: list[T]
     next_cursor: str | None
 

@@ -1,9 +1,10 @@
 """A server's sandboxes, found by id, tag or token."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from hashlib import blake2b
 from secrets import token_hex
+
+from msgspec.structs import replace
 
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Setup
 from mockapi.limits.windows import SECOND

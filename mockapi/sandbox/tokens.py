@@ -1,10 +1,11 @@
 """Tokens, and what they may do."""
 
 import re
-from dataclasses import dataclass
 from hashlib import blake2b
 from secrets import token_hex
 from string import Template
+
+from msgspec import Struct
 
 from mockapi.fixture.model import Auth, Grant
 
@@ -14,8 +15,7 @@ MINTED = re.compile(r"mk[0-9a-f]{38}")
 FOREIGN_NAME = re.compile(r"other-[0-9a-f]{12}")
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(Struct, frozen=True):
     name: str
     """Stands for the token in counters and the journal, so that neither holds a secret."""
     value: str

@@ -2,8 +2,9 @@
 
 import re
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from mockapi.spec.errors import Invalid, Location, UnsupportedMedia, Violation
 from mockapi.spec.files import fits_64_bits
@@ -30,8 +31,7 @@ from mockapi.spec.violations import MAX_VIOLATIONS, Path, explain, missing, unkn
 _WHOLE_FLOAT = re.compile(rb"\d(?:\.0|[eE]|\d{7})")
 
 
-@dataclass(slots=True)
-class Inputs:
+class Inputs(Struct):
     params: dict[str, Any]
     body: Any = None
 

@@ -1,11 +1,11 @@
 """Load an OpenAPI document of any version into operations."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import orjson
+from msgspec import Struct
 
 from mockapi.spec.bundle import METHODS, bundle
 from mockapi.spec.errors import FileError
@@ -18,8 +18,7 @@ from mockapi.spec.swagger import convert_operation, convert_root, objects
 _LOCATIONS = ("path", "query", "header", "cookie")
 
 
-@dataclass(frozen=True, slots=True)
-class Scheme:
+class Scheme(Struct, frozen=True):
     """Where a credential travels."""
 
     kind: Literal["bearer", "basic", "header", "query", "cookie"]

@@ -1,7 +1,8 @@
 """What can be wrong with a file or a request. None of these knows how it will be answered."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 Location = Literal["path", "query", "header", "cookie", "body"]
 
@@ -34,8 +35,7 @@ class MalformedBody(Exception):
     """A body that is not what its Content-Type says. The message names the cause."""
 
 
-@dataclass(frozen=True, slots=True)
-class Violation:
+class Violation(Struct, frozen=True):
     location: Location
     path: tuple[str | int, ...]
     """A parameter's name and then its members, or the members that lead into the body."""

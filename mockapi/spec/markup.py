@@ -1,10 +1,11 @@
 """Read and write XML by a schema's `xml` hints."""
 
 import re
-from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 from xml.parsers import expat
+
+from msgspec import Struct
 
 from mockapi.spec.errors import MalformedBody
 from mockapi.spec.keywords import SCHEMAS, as_text
@@ -15,14 +16,13 @@ from mockapi.spec.styles import typed
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-@dataclass(slots=True)
-class _Element:
+class _Element(Struct):
     """Names are without their prefixes."""
 
     name: str
     attributes: dict[str, str]
-    children: list["_Element"] = field(default_factory=list)
-    text: list[str] = field(default_factory=list)
+    children: list["_Element"] = []
+    text: list[str] = []
 
 
 def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:

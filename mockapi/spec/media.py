@@ -2,12 +2,12 @@
 
 import io
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote_plus
 
 import orjson
+from msgspec import Struct
 
 from mockapi.spec.errors import MalformedBody
 from mockapi.spec.files import nests_deeper
@@ -24,8 +24,7 @@ Fields = dict[str, list[Any]]
 """Every value that was sent under each name: text, or in a multipart body an `Upload`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Upload:
+class Upload(Struct, frozen=True):
     filename: str
     content_type: str
     data: bytes

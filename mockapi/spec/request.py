@@ -1,11 +1,11 @@
 """A request as it came over the wire, before anything is known about its operation."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(slots=True)
-class Request:
+class Request(Struct):
     method: str
     path: str
     """Still percent-encoded, so that an encoded slash stays inside its segment."""

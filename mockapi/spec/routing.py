@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from mockapi.spec.errors import Invalid, MalformedBody, NoRoute, UnsupportedMedia, WrongMethod
 from mockapi.spec.media import parse_query
@@ -12,12 +13,11 @@ from mockapi.spec.operation import PLACEHOLDER, Operation
 from mockapi.spec.request import Request
 
 
-@dataclass(slots=True)
-class _Node:
-    literal: dict[str, "_Node"] = field(default_factory=dict)
-    templated: dict[tuple[str, ...], "_Node"] = field(default_factory=dict)
+class _Node(Struct):
+    literal: dict[str, "_Node"] = {}
+    templated: dict[tuple[str, ...], "_Node"] = {}
     """By the text round a segment's placeholders: ("", ".json") for `{id}.json`."""
-    methods: dict[str, list[tuple[Operation, list[str]]]] = field(default_factory=dict)
+    methods: dict[str, list[tuple[Operation, list[str]]]] = {}
 
 
 class Router:

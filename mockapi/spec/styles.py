@@ -5,8 +5,9 @@ Text that cannot be read as its type is left as text, for the validator to refus
 
 import math
 import re
-from dataclasses import dataclass
 from typing import Any, Final
+
+from msgspec import Struct
 
 from mockapi.spec.errors import Location, MalformedBody
 from mockapi.spec.media import MAX_BODY_DEPTH, Fields, Upload, parse_json
@@ -21,8 +22,7 @@ _NUMBER = re.compile(r"(-?\d{1,300})|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII
 _SUBSCRIPT = re.compile(r"\[([^\[\]]*)\]")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Parameter:
+class Parameter(Struct, frozen=True, eq=False):
     """A parameter, or a field of a form (whose location is "body")."""
 
     name: str

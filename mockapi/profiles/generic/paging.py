@@ -1,11 +1,12 @@
 """Page a list as its operation's parameters suggest, and fill in the members of its envelope that speak of pages."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
+
+from msgspec import Struct
 
 from mockapi.call import Call
 from mockapi.errors import ApiError
@@ -59,8 +60,7 @@ _LEADS = ("next", "link", "cursor", "more")
 _NUMBERS = ("total", "count", "pages", "page", "size", "offset")
 
 
-@dataclass(slots=True)
-class Slice:
+class Slice(Struct):
     rows: list[Record]
     size: int
     offset: int | None

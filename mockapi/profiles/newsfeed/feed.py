@@ -5,12 +5,13 @@ later hour. So no two changes share a second, and a client that polls from the l
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 from typing import Any
+
+from msgspec import Struct
 
 from mockapi.sandbox.clock import EPOCH
 
@@ -55,8 +56,7 @@ def _topics(seed: int, number: int) -> list[str]:
     return [TOPICS[(seed + number + step) % len(TOPICS)] for step in ((0, 3) if number % 2 else (0,))]
 
 
-@dataclass(frozen=True, slots=True)
-class Feed:
+class Feed(Struct, frozen=True):
     """Instants are Unix seconds."""
 
     seed: int
