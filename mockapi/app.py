@@ -9,7 +9,7 @@ from urllib.parse import quote
 from flask import Flask
 
 from mockapi import cors
-from mockapi.control.api import PREFIX, control_api
+from mockapi.control.api import MAX_BODY, PREFIX, control_api
 from mockapi.pipeline.engine import Engine
 from mockapi.profile import load_profile
 from mockapi.reply import Connection, Reply
@@ -28,6 +28,7 @@ class MockApp(Flask):
         super().__init__(__name__, static_folder=None)
         self.engine = Engine(load_profile(settings.target, settings.overrides()), strict_auth=settings.strict_auth)
         self.max_body = self.engine.profile.fixture.max_body
+        self.largest_body = max(self.max_body, MAX_BODY)
         self.register_blueprint(control_api(self.engine, settings))
 
     def wsgi_app(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -72,8 +73,10 @@ class MockApp(Flask):
 
 @lru_cache(maxsize=512)
 def _header_name(key: str) -> str | None:
-    is_header = key.startswith("HTTP_") or key in ("CONTENT_TYPE", "CONTENT_LENGTH")
-    return key.removeprefix("HTTP_").replace("_", "-").lower() if is_header else None
+    """WSGI gives the two headers about the body without the prefix, and only those are to be trusted."""
+    name = key.removeprefix("HTTP_")
+    is_header = (name in ("CONTENT_TYPE", "CONTENT_LENGTH")) == (name == key)
+    return name.replace("_", "-").lower() if is_header else None
 
 
 def _send(reply: Reply, method: str, start_response: Any) -> list[bytes]:

@@ -4,6 +4,7 @@ The app never blocks, so it needs no threads, and a held answer costs only a sus
 """
 
 import asyncio
+import re
 import socket
 import struct
 import sys
@@ -19,6 +20,7 @@ from mockapi.reply import Connection, Delivery
 
 MAX_HEAD = 64 * 1024
 """Bytes of request line and headers."""
+UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*", re.IGNORECASE)
 
 _serials = count(1)
 
@@ -60,11 +62,14 @@ class Protocol(HttpToolsProtocol):
             end_of_head = data.find(b"\r\n\r\n")
             self.head_size += len(data) if end_of_head < 0 else end_of_head
             if self.head_size > MAX_HEAD:
-                self.send_400_response(f"The request line and headers are larger than the limit of {MAX_HEAD} bytes.")
+                super().send_400_response(f"The request line and headers are over the limit of {MAX_HEAD} bytes.")
                 return
-            if b"h2c" in data[:end_of_head]:  # Java's client offers HTTP/2, and the parser would then skip the body
-                data = data[:end_of_head].replace(b"\r\nUpgrade: h2c", b"") + data[end_of_head:]
+            if UPGRADE.search(data, 0, end_of_head):  # Java's client offers HTTP/2, and the parser would skip the body
+                data = UPGRADE.sub(b"", data[:end_of_head]) + data[end_of_head:]
         super().data_received(data)
+
+    def send_400_response(self, msg: str) -> None:
+        super().send_400_response(f"{msg} Speak HTTP/1.1, and percent-encode spaces and non-ASCII characters in a URL.")
 
     def on_message_complete(self) -> None:
         self.head_size = 0
@@ -121,14 +126,14 @@ class Adapter:
     async def _read_body(self, environ: dict[str, Any], receive: Any) -> bool:
         """False if the client went away. Past the limit the app learns only the size, and the rest is discarded."""
         body, size = environ["wsgi.input"], int(environ.get("CONTENT_LENGTH", 0))
-        more = size <= self.app.max_body
+        more = size <= self.app.largest_body
         while more:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return False
             body.write(message["body"])
             size = body.tell()
-            more = message["more_body"] and size <= self.app.max_body
+            more = message["more_body"] and size <= self.app.largest_body
         body.seek(0)
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ.update({"wsgi.input_terminated": True, "CONTENT_LENGTH": str(size)})
@@ -186,4 +191,4 @@ def _environ(scope: dict[str, Any], connection: Connection) -> dict[str, Any]:
 @lru_cache(maxsize=512)
 def _environ_key(name: bytes) -> str:
     key = name.decode().upper().replace("-", "_")
-    return key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
+    return key if name in (b"content-type", b"content-length") else f"HTTP_{key}"

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -64,6 +65,7 @@ def serve(workers: int, **options: Any) -> None:
 
     TARGET and every option can be set in the environment, as MOCKAPI_TARGET, MOCKAPI_PORT and so on.
     """
+    gc.disable()  # starting makes many objects and no garbage, and the worker turns it on again
     from mockapi import server
 
     if workers != 1:

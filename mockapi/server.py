@@ -2,6 +2,7 @@
 
 import gc
 import os
+import resource
 import signal
 import socket
 import ssl
@@ -16,6 +17,8 @@ from mockapi.settings import ONE_WORKER, Settings
 
 KEEP_ALIVE = 120
 """Seconds. Longer than clients' pools keep an idle connection, and than any block on a connection lasts."""
+OPEN_FILES = 10_240
+"""Each connection takes one. macOS starts a process with 256, and gives no more than this."""
 
 
 class StartError(Exception):
@@ -43,6 +46,10 @@ class Worker(UvicornWorker):  # type: ignore[misc]
             os.kill(os.getppid() if os.getppid() == self.ppid else self.pid, signal.SIGTERM)
         if os.getppid() != self.ppid:
             os.kill(self.pid, signal.SIGTERM)
+
+    def handle_exit(self, sig: int, frame: object) -> None:
+        """The master passes an interrupt on as SIGQUIT, which uvicorn would not notice."""
+        os.kill(self.pid, signal.SIGTERM)
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -73,7 +80,6 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         """Runs in the worker, so the master stays small. The port is already open, and early calls queue there."""
-        gc.disable()  # loading makes many objects and no garbage
         from mockapi.app import MockApp
         from mockapi.asgi import Adapter
         from mockapi.console import announce, log_calls
@@ -104,6 +110,8 @@ def _only_one_worker(arbiter: Any, worker: Any) -> None:
 
 def serve(settings: Settings) -> None:
     _check_certificate(settings)
+    files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, min(OPEN_FILES, most)), most))
     try:
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         listener = socket.create_server(

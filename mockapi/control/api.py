@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,7 +64,7 @@ def control_api(engine: Engine, settings: Settings) -> Blueprint:
         guard.check_token(request, settings.control_token)
         if (request.content_length or 0) > MAX_BODY:
             raise Problem(413, f"A control call's body is at most {MAX_BODY} bytes.")
-        body = request.get_data()
+        body = request.get_data().removeprefix(BOM_UTF8)
         headers = {"content-type": "application/json"} if body else {}  # whatever `curl -d` calls it
         asked = Request(request.method, request.path, request.query_string.decode("latin-1"), headers, body)
         with engine.lock:

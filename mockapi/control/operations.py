@@ -57,6 +57,8 @@ class Control:
             raise Problem(400, str(malformed)) from None
         except Invalid as invalid:
             raise bad_input(operation, invalid.violations) from None
+        if "requestBody" not in operation.raw and request.body.strip() not in (b"", b"{}"):
+            raise bad_field("body", "This call takes no body.")
         method = getattr(self, re.sub("(?=[A-Z])", "_", operation.id).lower())
         return method(Asked(origin, inputs.params, inputs.body or {}, sandbox)), operation.success_status
 

@@ -32,7 +32,9 @@ def decode(call: Call) -> None:
     except Invalid as problem:
         call.bad_input = call.engine.profile.behaviour.reject(call, problem.violations)
     except MalformedBody as problem:
-        call.bad_input = ApiError("malformed_request", str(problem))
+        coding = request.headers.get("content-encoding", "identity")
+        detail = str(problem) if coding == "identity" else f"The body has the encoding {coding}. Send it uncompressed."
+        call.bad_input = ApiError("malformed_request", detail)
     except UnsupportedMedia as problem:
         sent, supported = problem.content_type, problem.supported
         detail = f"The body is {sent or 'of no stated type'}, and must be {' or '.join(supported)}."

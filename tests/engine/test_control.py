@@ -161,3 +161,12 @@ def test_usage_can_be_set_for_a_credential_of_the_clients_own_or_for_its_name(mo
     assert api.statuses(2, "/ping", token="theirs") == [200, 429]
     api.sandbox.set_usage("per_day", remaining=1, token=api.sandbox.requests()[0]["token"])
     assert api.statuses(2, "/ping", token="theirs") == [200, 429]
+
+
+def test_a_body_may_start_with_a_byte_order_mark(server):
+    assert server.http.post("/_mock/sandboxes", data='{"seed": 7}'.encode("utf-8-sig")).json["seed"] == 7
+
+
+def test_a_call_that_takes_no_body_does_not_ignore_one(server):
+    with pytest.raises(ControlError, match="takes no body"):
+        server.sandbox().call("POST", "/reset", {"plan": "pro"})

@@ -1,5 +1,6 @@
 """What needs a real socket: concurrency, delays, holds, broken connections and awkward clients."""
 
+import gzip
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -146,10 +147,30 @@ def test_the_head_of_a_request_is_bounded(server, size, status):
     assert exchange(server, b"GET /status HTTP/1.1\r\nX-Filler: " + b"x" * size + b"\r\n\r\n")[0] == status
 
 
-def test_an_offer_of_http2_does_not_lose_the_body(server):
-    head = (
-        b"POST /projects HTTP/1.1\r\nAuthorization: Bearer a\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\n"
-    )
+def test_a_small_body_limit_does_not_apply_to_control_calls(server):
+    assert server.exchange("POST", "/_mock/sandboxes", b'{"plan": "nope"}'.ljust(MAX_BODY + 1))[0] == 422
+
+
+def test_a_url_that_is_not_percent_encoded_is_told_so(server):
+    status, body = exchange(server, "GET /status?q=é HTTP/1.1\r\n\r\n".encode())
+    assert (status, b"percent-encode" in body) == (400, True)
+
+
+def test_a_compressed_body_is_told_so(server):
+    refusal = fetch(server.sandbox(), "/projects", "POST", gzip.compress(b'{"name": "a"}'), Content_Encoding="gzip")
+    assert (refusal.status, b"encoding gzip" in refusal.data) == (400, True)
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c",
+        b"connection: upgrade\r\nupgrade: websocket",
+        b"Content_Length: many",
+    ],
+)
+def test_an_odd_header_does_not_lose_the_body(server, odd):
+    head = b"POST /projects HTTP/1.1\r\nAuthorization: Bearer a\r\n" + odd + b"\r\n"
     status, body = exchange(server, head + b'Content-Type: application/json\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
     assert (status, json.loads(body)["name"]) == (201, "a")
 
