@@ -23,6 +23,23 @@ def test_a_job_does_its_work_when_it_is_due_even_if_nobody_polls(api, job_path):
     assert api.rows("/monitor", "created")[:3] == [START_SECONDS + 2, START_SECONDS + 2, START_SECONDS]
 
 
+def test_a_job_that_is_due_shows_in_the_usage_report(business):
+    business.keyed("/monitor/bulk", {"items": [site(), site()]})
+    business.clock.advance(2)
+    caps = business.sandbox.server.http.get(f"/_mock/sandboxes/{business.sandbox.id}/usage").json["caps"]
+    assert {"cap": "monitors", "used": 5, "allowed": 25} in caps
+
+
+@pytest.mark.parametrize(("seconds", "state", "monitors"), [(2, "succeeded", 13), (1, "partial", 10)])
+def test_a_job_runs_under_the_plan_of_its_own_instant(business, seconds, state, monitors):
+    path = business.keyed("/monitor/bulk", {"items": [site() for _ in range(10)]}).headers["Location"]
+    business.clock.advance(seconds)
+    business.sandbox.set_plan("trial")
+    business.clock.advance(1)
+    assert (business.get(path).json["state"], len(business.rows("/monitor"))) == (state, monitors)
+    assert len(business.rows("/monitor?state=up")) == 10
+
+
 def test_a_job_ends_at_its_second_poll_on_a_frozen_clock(api, job_path):
     first, second = api.get(job_path), api.get(job_path)
     assert (first.json["state"], first.headers["Retry-After"], statuses(first.json)) == (

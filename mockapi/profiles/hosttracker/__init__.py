@@ -46,7 +46,7 @@ class HostTracker(Behaviour):
         handle = HANDLERS[operation.id]
 
         def after_due_jobs(call: Call) -> Any:
-            jobs.run_due(call)
+            jobs.run_due(call.sandbox, call.now)
             return handle(call)
 
         return after_due_jobs
@@ -64,6 +64,9 @@ class HostTracker(Behaviour):
 
     def populate(self, sandbox: Sandbox) -> None:
         starting.populate(sandbox)
+
+    def catch_up(self, sandbox: Sandbox) -> None:
+        jobs.run_due(sandbox, sandbox.clock.now())
 
     def plan_changed(self, sandbox: Sandbox) -> None:
         plan.fit_monitors(sandbox, sandbox.clock.now())

@@ -15,6 +15,7 @@ from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace,
 from mockapi.profiles.hosttracker.problems import invalid, problem, require_key
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, member
+from mockapi.sandbox.sandbox import Sandbox
 
 KEPT_SECONDS = 7 * 86_400
 VIEWS: dict[str, Callable[[Call, Record], Record]] = {"monitor": monitor_reads.view, "contact": contacts.view}
@@ -57,7 +58,7 @@ def submit(call: Call, kind: str, items: list[Item]) -> Record:
     }
     _save(call, job, [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)])
     stops = {"stopsOnError": on_error == "stop", "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
-    store.save(call, "queue", {"id": job["id"], "items": items, **stops, **pace.begin(call)})
+    store.save(call, "queue", {"id": job["id"], "call": copy(call), "items": items, **stops, **pace.begin(call)})
     return {"jobId": job["id"], "accepted": len(items)}
 
 
@@ -72,14 +73,14 @@ def _save(call: Call, job: Record, results: list[Record]) -> Record:
     return store.save(call, "job", job | {"results": results, "summary": summary, "progress": progress})
 
 
-def run_due(call: Call) -> None:
-    """Each job runs at its own instant, and stays done even if the call that noticed it fails."""
-    if queue := call.sandbox.records["queue"]:
-        for _, work in list(takewhile(lambda row: row[1]["due"] <= call.now, queue.walk(member("due")))):
-            then = copy(call)
-            then.now = work["due"]
-            _run(then, work)
-        call.sandbox.records.commit()
+def run_due(sandbox: Sandbox, now: int) -> None:
+    """Each job carries on the call that submitted it, at its own instant. It stays done whatever follows."""
+    if queue := sandbox.records["queue"]:
+        for _, work in list(takewhile(lambda row: row[1]["due"] <= now, queue.walk(member("due")))):
+            call = work["call"]
+            call.now, call.plan = work["due"], sandbox.plan
+            _run(call, work)
+        sandbox.records.commit()
 
 
 def _run(call: Call, work: Record) -> None:
@@ -104,9 +105,7 @@ def _attempt(call: Call, item: Item) -> Record:
         status, record = item.run(call)
     except ApiError as error:
         call.sandbox.records.roll_back(mark)
-        document = orjson.loads(call.error_body(error))
-        document.pop("instance", None)  # the path of whichever call noticed that the job was due
-        return {"status": "failed", "error": document}
+        return {"status": "failed", "error": orjson.loads(call.error_body(error))}
     return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
 
 
@@ -147,7 +146,7 @@ def get_job(call: Call) -> Reply:
     if work := call.sandbox.records["queue"].get(job["id"]):
         store.save(call, "job", job | {"state": "running", "startedAt": job["created"]})
         store.save(call, "queue", pace.polled(call, work))
-        run_due(call)
+        run_due(call.sandbox, call.now)
         job = _named(call)
     return Reply.json(_view(call, job), headers=None if job["finishedAt"] is not None else dict(pace.WAIT))
 
