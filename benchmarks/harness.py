@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 MOCKAPI = str(Path(sys.executable).with_name("mockapi"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, and a clone must write it
 
 
 class Running:
@@ -41,10 +42,11 @@ class Running:
         response.read()
         return response.status
 
-    def megabytes(self):
-        """The resident memory of the whole process tree. Pages that two processes share are counted twice."""
-        sizes = subprocess.check_output(["ps", "-o", "rss=", "-s", str(self.process.pid)], text=True)
-        return sum(map(int, sizes.split())) / 1024
+    def megabytes(self, measure="Rss"):
+        """Summed over the process tree. `Rss` counts a shared page in each process, and `Pss` divides it among them."""
+        pids = subprocess.check_output(["pgrep", "-s", str(self.process.pid)], text=True).split()
+        reports = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in pids)
+        return sum(int(re.search(rf"{measure}:\s+(\d+)", it)[1]) for it in reports) / 1024
 
     def throughput(self, call, seconds):
         """Successful calls a second under `wrk -t1 -c16`."""

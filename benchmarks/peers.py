@@ -1,6 +1,6 @@
 """Install the peers, run them beside mockapi in interleaved rounds, and print the ratios.
 
-Needs Node, Java and wrk. Give published OpenAPI documents as arguments to time their start-up against Prism's too.
+Needs Linux, Node, Java and wrk. Give OpenAPI documents as arguments to time their start-up against Prism's too.
 """
 
 import argparse
@@ -25,7 +25,8 @@ MEASURES = {
     "Launch plus 1,000 calls, ms": "lower",
     "GET a second": "higher",
     "POST a second": "higher",
-    "Resident memory, MB": "lower",
+    "Resident memory (RSS), MB": "lower",
+    "With shared pages divided (PSS), MB": "lower",
 }
 
 
@@ -75,6 +76,8 @@ def servers():
 
 
 def measure(command, seconds):
+    with running(command, workload.GET):
+        pass  # so that its files are in the page cache, and Python's bytecode is written
     with running(command, workload.GET) as server:
         statuses = {server.call(*(workload.POST if number % 5 == 4 else workload.GET)) for number in range(1000)}
         figures = [server.first_200 * 1000, (time.perf_counter() - server.started) * 1000]
@@ -82,7 +85,7 @@ def measure(command, seconds):
         for call in (workload.GET, workload.POST):
             server.throughput(call, 2 * seconds)  # lets a JIT compiler warm up
             figures.append(server.throughput(call, seconds))
-        return [*figures, server.megabytes()]
+        return [*figures, server.megabytes(), server.megabytes("Pss")]
 
 
 def compare(names, rounds, seconds):
