@@ -4,7 +4,7 @@ from functools import partial
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
+from mockapi.profiles.hosttracker import contacts, filters, jobs, monitor_reads, monitors, plan, store
 from mockapi.profiles.hosttracker.jobs import Item
 from mockapi.profiles.hosttracker.problems import check_size, filter_required, invalid, problem
 from mockapi.reply import Reply
@@ -85,8 +85,11 @@ def _update_contact(body: Record, call: Call) -> Outcome:
 
 def _select(call: Call, resource: str) -> list[Record]:
     params = {LIST_NAMES.get(name, name): value for name, value in call.body["filter"].items()}
-    keep = monitor_reads.matcher(call, params) if resource == "monitor" else listing.matcher(contacts.FILTERS, params)
-    return [it for _, it in listing.walker(call.sandbox.records[resource], keep=keep, ids=params.get("id"))(None)]
+    if resource == "monitor":
+        conditions = monitor_reads.conditions_of(call, params)
+    else:
+        conditions = filters.conditions_of(contacts.FILTERS, params)
+    return [it for _, it in filters.walker(call.sandbox.records[resource], conditions)(None)]
 
 
 def preview_delete(resource: str, call: Call) -> Record:

@@ -6,7 +6,8 @@ from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.profiles.hosttracker import reference
 from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE
-from mockapi.profiles.hosttracker.listing import envelope, matcher, one_of, overlaps, same_text, walk_rows
+from mockapi.profiles.hosttracker.filters import conditions_of, one_of, overlaps, same_text, walk_rows
+from mockapi.profiles.hosttracker.listing import envelope
 from mockapi.profiles.hosttracker.plan import CONTACT_TYPES, feature
 from mockapi.profiles.hosttracker.problems import MESSENGERS
 from mockapi.profiles.hosttracker.reference import AGENTS, HIDDEN_POOLS, MONITOR_TYPES, POOLS, WORLD
@@ -25,7 +26,7 @@ CHECK_OPTIONS = {
 
 
 def _serve(call: Call, rows: list[Record]) -> Record:
-    return envelope(call, walk_rows(rows, matcher(AGENT_FILTERS, call.params)))
+    return envelope(call, walk_rows(rows, conditions_of(AGENT_FILTERS, call.params)))
 
 
 def list_monitor_types(call: Call) -> Record:

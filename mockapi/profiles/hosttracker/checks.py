@@ -3,7 +3,7 @@
 from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.limits.windows import SECOND
-from mockapi.profiles.hosttracker import listing, pace, reference, store
+from mockapi.profiles.hosttracker import filters, listing, pace, reference, store
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
 from mockapi.reply import Reply
@@ -13,12 +13,12 @@ DB_ID = 1
 OPTIONS = {"deviceEmulation": "waterfall", "dnsQuery": "dns"}
 """The one type that takes each."""
 PLACE_MEMBERS = {"countries": "country", "states": "region", "cities": "city", "agents": "id", "ips": "ip"}
-FILTERS = {"type": listing.one_of("type"), **listing.between("created")}
+FILTERS = {"type": filters.one_of("type"), **filters.between("created")}
 
 
 def _is_in(agent: Record, clauses: list[Record]) -> bool:
     return any(
-        all(listing.same_text(PLACE_MEMBERS[name])(values)(agent) for name, values in clause.items())
+        all(filters.same_text(PLACE_MEMBERS[name])(values).holds(agent) for name, values in clause.items())
         for clause in clauses
     )
 
@@ -79,7 +79,7 @@ def get_check(call: Call) -> Reply:
 
 
 def list_checks(call: Call) -> Record:
-    walk = listing.walker(call.sandbox.records["check"], descending=True, keep=listing.matcher(FILTERS, call.params))
+    walk = filters.walker(call.sandbox.records["check"], filters.conditions_of(FILTERS, call.params), descending=True)
     return listing.envelope(call, walk, lambda check: _row(call, check) | {"up": call.now >= check["due"]})
 
 

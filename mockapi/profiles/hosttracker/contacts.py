@@ -6,7 +6,7 @@ from typing import Any
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import listing, plan, reference, store, subscriptions
+from mockapi.profiles.hosttracker import filters, listing, plan, reference, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, problem, require_key
 from mockapi.profiles.hosttracker.schedule import zone
 from mockapi.reply import Reply
@@ -24,12 +24,12 @@ DEFAULTS: Record = {
 WRITABLE = (*DEFAULTS, "templates", "pushSubscription")
 SHOWN = ("id", "type", *DEFAULTS, "confirmed", "overlimited", "created", "updated")
 SUBSCRIBING = {"alertSubscriptions", "reportSubscriptions", "defaultSubscriptions"}
-FILTERS: dict[str, listing.Filter] = {
-    "id": listing.same_text("id"),
-    "type": listing.one_of("type"),
-    "confirmed": listing.equal("confirmed"),
-    "q": listing.contains("name", "address"),
-    "updatedSince": listing.updated_since,
+FILTERS: dict[str, filters.Filter] = {
+    "id": filters.by_id,
+    "type": filters.one_of("type"),
+    "confirmed": filters.equal("confirmed"),
+    "q": filters.contains("name", "address"),
+    "updatedSince": filters.updated_since,
 }
 
 
@@ -176,8 +176,8 @@ def get_contact(call: Call) -> Record:
 
 def list_contacts(call: Call) -> Record:
     contacts, expand = call.sandbox.records["contact"], call.params.get("expand", ())
-    keep = listing.matcher(FILTERS, call.params)
-    walk = listing.walker(contacts, *listing.order(call, {}), keep, ids=call.params.get("id"))
+    conditions = filters.conditions_of(FILTERS, call.params)
+    walk = filters.walker(contacts, conditions, *listing.order(call, {}))
     page = listing.envelope(call, walk, lambda contact: view(call, contact, expand))
     if "summary" in expand:
         confirmed = contacts.count(member("confirmed"), True)
@@ -187,7 +187,7 @@ def list_contacts(call: Call) -> Record:
             "unconfirmed": len(contacts) - confirmed,
             "byType": [{"type": kind, "count": n} for kind, n in Counter(it["type"] for it in contacts).most_common()],
         }
-    return page | listing.sync_cursor(call) | listing.count(call, contacts, walk, keep)
+    return page | listing.sync_cursor(call) | listing.count(call, contacts, walk, bool(conditions))
 
 
 HANDLERS: dict[str, Handler] = {

@@ -11,7 +11,7 @@ import orjson
 from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.errors import ApiError
-from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace, store
+from mockapi.profiles.hosttracker import contacts, filters, listing, monitor_reads, pace, store
 from mockapi.profiles.hosttracker.problems import invalid, problem, require_key
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, member
@@ -24,7 +24,7 @@ SHOWN = (
     *("id", "kind", "scope", "state", "progress", "summary", "cancelRequested"),
     *("created", "startedAt", "finishedAt", "expiresAt", "resumedCount"),
 )
-FILTERS = {"kind": listing.one_of("kind"), "state": listing.one_of("state")}
+FILTERS = {"kind": filters.one_of("kind"), "state": filters.one_of("state")}
 
 
 class Item(NamedTuple):
@@ -133,7 +133,7 @@ def _named(call: Call) -> Record:
 def _view(call: Call, job: Record) -> Record:
     """An item's `result` is its record as that stands now."""
     resource = job["kind"].partition(".")[0]
-    items, onward = listing.page_of(call, listing.walk_rows(job["results"]))
+    items, onward = listing.page_of(call, filters.walk_rows(job["results"]))
     records = (call.sandbox.records[resource].get(it.get("entityId", "")) for it in items)
     results = [
         it | {"result": VIEWS[resource](call, now)} if now else it for it, now in zip(items, records, strict=True)
@@ -162,12 +162,9 @@ def cancel_job(call: Call) -> Record:
 
 def list_jobs(call: Call) -> Record:
     _forget_expired(call)
-    matches = listing.matcher(FILTERS, call.params)
-
-    def keep(job: Record) -> bool:
-        return call.allows(job["scope"]) and (matches is None or matches(job))
-
-    walk = listing.walker(call.sandbox.records["job"], descending=True, keep=keep)
+    readable = filters.among(member("scope"), filter(call.allows, (f"{it}:write" for it in VIEWS)))
+    conditions = [readable, *filters.conditions_of(FILTERS, call.params)]
+    walk = filters.walker(call.sandbox.records["job"], conditions, descending=True)
     return listing.envelope(call, walk, lambda job: store.pick(job, SHOWN) | {"resultsUrl": f"/job/{job['id']}"})
 
 

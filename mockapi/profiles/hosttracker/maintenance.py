@@ -1,8 +1,11 @@
 """Maintenance windows."""
 
+from functools import partial
+
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import listing, monitor_reads, schedule, store
+from mockapi.profiles.hosttracker import filters, listing, monitor_reads, schedule, store
+from mockapi.profiles.hosttracker.filters import Condition
 from mockapi.profiles.hosttracker.problems import problem
 from mockapi.profiles.hosttracker.subscriptions import monitor_ref
 from mockapi.reply import Reply
@@ -50,24 +53,29 @@ def _view(call: Call, window: Record) -> Record:
     return row
 
 
-def _serve(call: Call, monitor_ids: list[str] | None, keep: listing.Test | None, sort: tuple[SortKey, bool]) -> Record:
-    ids = monitor_ids and [window["id"] for it in monitor_ids for window in schedule.covering(call, it.lower())]
-    walk = listing.walker(call.sandbox.records["maintenance"], *sort, keep, ids=ids)
+def _covering(call: Call, monitor_ids: list[str]) -> Condition:
+    return filters.by_id(window["id"] for it in monitor_ids for window in schedule.covering(call, it.lower()))
+
+
+def _serve(call: Call, conditions: list[Condition], key: SortKey, descending: bool) -> Record:
+    walk = filters.walker(call.sandbox.records["maintenance"], conditions, key, descending)
     return listing.envelope(call, walk, lambda window: _view(call, window))
 
 
 def list_windows(call: Call) -> Record:
-    filters: dict[str, listing.Filter] = {
-        "state": lambda states: lambda window: schedule.state(window, store.seconds(call)) in states,
-        "updatedSince": listing.updated_since,
-        **listing.between("from"),
+    known: dict[str, filters.Filter] = {
+        "monitor": partial(_covering, call),
+        "state": lambda states: Condition(lambda window: schedule.state(window, store.seconds(call)) in states),
+        "updatedSince": filters.updated_since,
+        **filters.between("from"),
     }
-    keep, sort = listing.matcher(filters, call.params), listing.order(call, {"from": member("from")})
-    return _serve(call, call.params.get("monitor"), keep, sort) | listing.sync_cursor(call)
+    order = listing.order(call, {"from": member("from")})
+    return _serve(call, filters.conditions_of(known, call.params), *order) | listing.sync_cursor(call)
 
 
 def list_for_monitor(call: Call) -> Record:
-    return _serve(call, [store.find(call, "monitor", call.params["monitorId"])["id"]], None, (member("from"), True))
+    monitor = store.find(call, "monitor", call.params["monitorId"])
+    return _serve(call, [_covering(call, [monitor["id"]])], member("from"), descending=True)
 
 
 def create_window(call: Call) -> Reply:

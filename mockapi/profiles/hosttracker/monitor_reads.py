@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from functools import partial
 from typing import Any
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import listing, schedule, store
+from mockapi.profiles.hosttracker import filters, listing, schedule, store
+from mockapi.profiles.hosttracker.filters import Condition
 from mockapi.profiles.hosttracker.plan import activity
 from mockapi.profiles.hosttracker.problems import check_range, invalid, problem
 from mockapi.profiles.hosttracker.subscriptions import contact_ref
@@ -21,23 +22,22 @@ CONFIGURATION = ("interval", "slaTarget", "locations", "recheck", "settings", "a
 STATES = ("down", "maintenance", "paused", "up")
 NO_ATTACHED_RESULTS = {"dnsbl": {}, "sslExp": {"revoked": False}, "domainExp": {"sharedDomain": False}, "webRisk": {}}
 MAX_SPAN_SECONDS = 366 * schedule.DAY_SECONDS
-FEW = 500
 SORT_KEYS: dict[str, SortKey] = {
     "interval": member("interval"),
     "lastChange": member("since"),
     "tags": lambda monitor: ",".join(sorted(monitor["tags"])),
     "state": created,
 }
-FILTERS: dict[str, listing.Filter] = {
-    "id": listing.same_text("id"),
-    "type": listing.one_of("type"),
-    "tag": listing.overlaps("tags"),
-    "preset": lambda presets: lambda monitor: monitor["settings"].get("preset") in presets,
-    "enabled": listing.equal("enabled"),
-    "openStat": listing.equal("openStat"),
-    "q": listing.contains("name", "url"),
-    "url": listing.same_text("url"),
-    "updatedSince": listing.updated_since,
+FILTERS: dict[str, filters.Filter] = {
+    "id": filters.by_id,
+    "type": filters.one_of("type"),
+    "tag": filters.overlaps("tags"),
+    "preset": partial(filters.among, lambda monitor: monitor["settings"].get("preset", "")),
+    "enabled": filters.equal("enabled"),
+    "openStat": filters.equal("openStat"),
+    "q": filters.contains("name", "url"),
+    "url": filters.same_text("url"),
+    "updatedSince": filters.updated_since,
 }
 
 
@@ -45,11 +45,7 @@ def state(call: Call, monitor: Record) -> str:
     if not monitor["enabled"] or monitor["overlimited"]:
         return "paused"
     windows = schedule.covering(call, monitor["id"]) if call.sandbox.records["coverage"] else ()
-    return (
-        "maintenance"
-        if windows and any(schedule.state(it, store.seconds(call)) == "active" for it in windows)
-        else "up"
-    )
+    return "maintenance" if any(schedule.state(it, store.seconds(call)) == "active" for it in windows) else "up"
 
 
 def view(call: Call, monitor: Record, expand: Collection[str] = ("settings",)) -> Record:
@@ -96,63 +92,48 @@ def _spans(call: Call, monitor: Record) -> Record:
     }
 
 
-def matcher(call: Call, params: Mapping[str, Any], prefix: str = "") -> listing.Test | None:
-    filters = FILTERS | {"state": lambda states: lambda monitor: state(call, monitor) in states}
+def conditions_of(call: Call, params: Mapping[str, Any], prefix: str = "") -> list[Condition]:
+    known = FILTERS | {"state": partial(_in_states, call)}
     if params.get("like"):
         if "url" not in params:
             raise invalid(f"/{prefix}like", f"`{prefix}like` changes how `{prefix}url` matches, and needs it.")
-        filters["url"] = lambda parts: lambda monitor: any(it.lower() in monitor["url"].lower() for it in parts)
-    return listing.matcher(filters, params)
+        known["url"] = lambda parts: Condition(lambda it: any(part.lower() in it["url"].lower() for part in parts))
+    return filters.conditions_of(known, params)
 
 
-def _shortlist(call: Call, params: Mapping[str, Any]) -> list[str] | None:
-    """The few monitors that an index says could match. Where many could, walking the list soon fills a page."""
-    records = call.sandbox.records
-    monitors = records["monitor"]
+def _in_states(call: Call, states: list[str]) -> Condition:
+    def slots(_: object) -> Iterator[filters.Slot]:
+        if "paused" in states:
+            yield from ((activity, "off"), (activity, "suspended"))
+        if "up" in states:
+            yield activity, "running"
+        elif "maintenance" in states:
+            yield from ((member("id"), it["monitorId"]) for it in call.sandbox.records["coverage"])
 
-    def having(key: SortKey, values: Iterable[Any]) -> Iterator[str]:
-        return (it["id"] for value in values for _, it in monitors.walk(key, only=value))
-
-    options = [having(member(name), [params[name]]) for name in ("enabled", "openStat") if name in params]
-    if "type" in params:
-        options.append(having(member("type"), params["type"]))
-    if "url" in params and not params.get("like"):
-        options.append(having(listing.alphabetical("url"), map(str.lower, params["url"])))
-    if "updatedSince" in params:
-        after = listing.instant_of(params["updatedSince"]), 0
-        options.append(it["id"] for _, it in monitors.walk(member("updated"), after=after))
-    if "up" not in (states := params.get("state", STATES)):
-        paused = having(activity, ("off", "suspended") if "paused" in states else ())
-        covered = records["coverage"] if "maintenance" in states else ()
-        options.append(chain(paused, (it["monitorId"] for it in covered)))
-    shortlists = (list(islice(it, FEW + 1)) for it in options)
-    return params["id"] if "id" in params else next((it for it in shortlists if len(it) <= FEW), None)
+    return Condition(lambda monitor: state(call, monitor) in states, slots)
 
 
 def list_monitors(call: Call) -> Record:
     params, monitors = call.params, call.sandbox.records["monitor"]
-    keep, expand = matcher(call, params), params.get("expand", ())
-    ids = _shortlist(call, params) if keep else None
-    if keep and (included := {it.lower() for it in params.get("includeId", ())}):
-        keep, ids = _either(keep, included), None if ids is None else [*ids, *included]
+    conditions, expand = conditions_of(call, params), params.get("expand", ())
+    either = [conditions, [filters.by_id(params["includeId"])]] if "includeId" in params else [conditions]
     key, descending = listing.order(call, SORT_KEYS)
-    walk, groups = listing.walker(monitors, key, descending, keep, ids=ids), _state_groups(params, descending)
+    groups = _state_groups(params, descending)
 
-    def in_groups(after: Any) -> Iterator[tuple[Any, Record]]:
+    def walk(after: Any, *more: Condition) -> Iterable[filters.Row]:
+        walks = [filters.walker(monitors, [*it, *more], key, descending)(after) for it in either]
+        return filters.union(walks, descending)
+
+    def in_groups(after: Any) -> Iterator[filters.Row]:
         first, position = after or (0, None)
         for number, states in enumerate(groups[first:], first):
-            few = _shortlist(call, {"state": states}) if ids is None else ids
-            rows = listing.walker(monitors, key, descending, keep, ids=few)(position if number == first else None)
-            yield from (((number, place), it) for place, it in rows if state(call, it) in states)
+            rows = walk(position if number == first else None, _in_states(call, states))
+            yield from (((number, place), it) for place, it in rows)
 
     page = listing.envelope(call, in_groups if groups else walk, lambda monitor: view(call, monitor, expand))
     if "summary" in expand:
         page["summary"] = _summary(call, list(monitors))
-    return page | listing.sync_cursor(call) | listing.count(call, monitors, walk, keep)
-
-
-def _either(keep: listing.Test, included: set[str]) -> listing.Test:
-    return lambda monitor: monitor["id"] in included or keep(monitor)
+    return page | listing.sync_cursor(call) | listing.count(call, monitors, walk, bool(conditions))
 
 
 def _state_groups(params: Mapping[str, Any], descending: bool) -> list[list[str]]:

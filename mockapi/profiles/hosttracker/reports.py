@@ -6,7 +6,7 @@ from itertools import product
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, store, subscriptions
+from mockapi.profiles.hosttracker import contacts, filters, listing, monitor_reads, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_size, invalid
 from mockapi.sandbox.records import Record, member
 
@@ -30,7 +30,7 @@ def _pair(call: Call) -> Record:
 
 
 def list_side(side: str, call: Call) -> Record:
-    walk = listing.walker(call.sandbox.records["report"], member(f"{side}Id"), only=_in_path(call, side)["id"])
+    walk = filters.walker(call.sandbox.records["report"], [filters.equal(f"{side}Id")(_in_path(call, side)["id"])])
     return listing.envelope(call, walk, partial(_view, call, side))
 
 
@@ -60,15 +60,21 @@ def list_all(call: Call) -> Record:
     def params(prefix: str) -> Record:
         return {name.removeprefix(prefix): value for name, value in call.params.items() if name.startswith(prefix)}
 
-    tests = {
-        "monitor": monitor_reads.matcher(call, params("monitor."), "monitor."),
-        "contact": listing.matcher(contacts.FILTERS, params("contact.")),
+    sides = {
+        "monitor": monitor_reads.conditions_of(call, params("monitor."), "monitor."),
+        "contact": filters.conditions_of(contacts.FILTERS, params("contact.")),
     }
+    walk = filters.walker(call.sandbox.records["report"], [_whose(call, side, it) for side, it in sides.items() if it])
+    return listing.envelope(call, walk, partial(_view, call, None))
 
-    def keep(pair: Record) -> bool:
-        return all(test(store.find(call, side, pair[f"{side}Id"])) for side, test in tests.items() if test)
 
-    return listing.envelope(call, listing.walker(call.sandbox.records["report"], keep=keep), partial(_view, call, None))
+def _whose(call: Call, side: str, conditions: list[filters.Condition]) -> filters.Condition:
+    """The pairs whose monitor, or whose contact, meets the conditions."""
+    link, matching = member(f"{side}Id"), filters.walker(call.sandbox.records[side], conditions)
+    return filters.Condition(
+        lambda pair: all(it.holds(store.find(call, side, link(pair))) for it in conditions),
+        lambda _: ((link, record["id"]) for _, record in matching(None)),
+    )
 
 
 def get_one(call: Call) -> Record:

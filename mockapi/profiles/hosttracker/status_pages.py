@@ -2,7 +2,7 @@
 
 from mockapi.behaviour import Handler
 from mockapi.call import Call
-from mockapi.profiles.hosttracker import listing, store
+from mockapi.profiles.hosttracker import filters, listing, store
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, member
@@ -68,7 +68,7 @@ def _save(call: Call, before: Record) -> Record:
 
 
 def list_pages(call: Call) -> Record:
-    walk = listing.walker(call.sandbox.records["statusPage"], *listing.order(call, {}))
+    walk = filters.walker(call.sandbox.records["statusPage"], (), *listing.order(call, {}))
     return listing.envelope(call, walk, lambda page: _row(call, page))
 
 
@@ -92,7 +92,7 @@ def delete_page(call: Call) -> Record:
 
 
 def list_subscribers(call: Call) -> Record:
-    walk = listing.walker(call.sandbox.records["subscriber"], member("pageId"), only=_named(call)["id"])
+    walk = filters.walker(call.sandbox.records["subscriber"], [filters.equal("pageId")(_named(call)["id"])])
     return listing.envelope(call, walk, lambda subscriber: store.pick(subscriber, SUBSCRIBER))
 
 
