@@ -89,9 +89,15 @@ class Collection:
         return [record for _, record in self.walk(key, only=value)]
 
     def walk(
-        self, key: SortKey = created, *, only: Any = None, after: Position | None = None, descending: bool = False
+        self,
+        key: SortKey = created,
+        *,
+        only: Any = None,
+        after: Position | None = None,
+        skip: int = 0,
+        descending: bool = False,
     ) -> Iterator[tuple[Position, Record]]:
-        """Records in the key's order, from just past `after`. With `only`, just those that have that value."""
+        """Records in the key's order, from `skip` places past `after`. With `only`, just those with that value."""
         index = self._index(key)
         low, high = 0, len(index)
         if only is not None:
@@ -101,7 +107,7 @@ class Collection:
         elif after is not None:
             low = bisect_right(index, after, low, high)
         places = range(high - 1, low - 1, -1) if descending else range(low, high)
-        return ((index[place], self._records[index[place][1]]) for place in places)
+        return ((index[place], self._records[index[place][1]]) for place in places[skip:])
 
     def _index(self, key: SortKey) -> list[Position]:
         if key not in self._indexes:

@@ -37,6 +37,19 @@ def test_indexes_and_rollback_agree_with_a_plain_dict(seed):
         assert [it for _, it in rows] == sorted(model.values(), key=colour)[::-1]
         if rows:
             assert list(things.walk(colour, descending=True, after=rows[0][0])) == rows[1:]
+        assert list(things.walk(colour, descending=True, skip=2)) == rows[2:]
+        assert [it for _, it in things.walk(colour, only="r", skip=1)] == reds[1:]
+
+
+def test_a_sandbox_holds_200_000_records_and_no_more():
+    records, record = Records(), {}
+    for number in range(200_000):
+        records["even" if number % 2 else "odd"].put(str(number), record)
+
+    with pytest.raises(ApiError) as refusal:
+        records["other"].put("one more", record)
+    assert (refusal.value.code, records.size) == ("mock_full", 200_000)
+    assert records["odd"].put("0", {"replaced": True})
 
 
 @SEEDED

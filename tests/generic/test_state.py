@@ -1,6 +1,7 @@
 import pytest
 
-from mockapi.profiles.generic import store
+from mockapi.profiles.generic import seeding
+from mockapi.sandbox import records
 from mockapi.spec import FileError
 from tests.spec.documents import content, source
 from tests.support import ROOT, START, START_SECONDS, InProcess, in_process, write
@@ -123,6 +124,7 @@ def test_a_fixture_seeds_by_parent_and_turns_samples_or_state_off(serving):
         ({"records": {"books": [{"titel": "A"}]}}, r'records.books\[0\].titel: .*Did you mean "title"'),
         ({"records": {"books": [{"title": 1}]}}, r"records.books\[0\].title: .*string"),
         ({"records": {"books": [{"id": "a"}, {"id": "a"}]}}, r"records.books\[1\]: Another record"),
+        ({"records": {"books": 100_001}}, "records.books: .*at most 100000"),
         ({"records": {"books": "many"}}, "records.books: This must be a list"),
     ],
 )
@@ -143,13 +145,46 @@ def test_a_fixture_corrects_paths_ids_and_envelopes(tmp_path):
     assert api.get(f"/job/show/{made['ref']}").json == {"id": "request", "got": made | {"name": "A"}}
 
 
-def test_a_collection_that_cannot_be_paged_keeps_its_newest_thousand(tmp_path):
-    listing = {"responses": {"200": content({"type": "object"}, example={"data": [{"id": 1, "n": 0}]})}}
-    create = {"requestBody": content({"properties": {"n": {"type": "integer"}}}), "responses": {"202": {}}}
-    api = InProcess(write(tmp_path, "api.json", source({"/events": {"get": listing, "post": create}}))).api()
+def test_a_full_sandbox_refuses_and_forgets_no_record_or_deletion(api, monkeypatch):
+    monkeypatch.setattr(records, "MAX_RECORDS", 3)
+    first, *_ = [add(api, title).json["data"]["id"] for title in "ABC"]
 
-    assert {api.post("/events", {"n": n}).status_code for n in range(store.KEPT_UNREACHABLE + 1)} == {202}
-    assert [each["n"] for each in api.get("/events").json["data"]] == list(range(1, 1001))
+    refused = add(api, "D")
+    assert (refused.status_code, refused.json["code"], titles(api)) == (409, "mock_full", ["A", "B", "C"])
+    assert api.patch(f"/books/{first}", {"data": {"title": "Z"}}).status_code == 200
+    assert api.delete(f"/books/{first}").status_code == 204
+    assert (add(api).status_code, api.delete("/books/bk_never000").status_code) == (409, 409)
+    assert (api.get(f"/books/{first}").status_code, titles(api)) == (404, ["B", "C"])
+
+
+@pytest.mark.parametrize(("largest", "statuses"), [({"maximum": 2}, [202] * 5), ({}, [202] * 3 + [409] * 2)])
+def test_records_that_no_call_could_show_are_only_counted(tmp_path, monkeypatch, largest, statuses):
+    monkeypatch.setattr(records, "MAX_RECORDS", 3)
+    limit = {"name": "limit", "in": "query", "schema": {"type": "integer"} | largest}
+    page = content({"type": "object"}, example={"data": [{"id": 1, "n": 0}], "total": 1})
+    create = {"requestBody": content({"properties": {"n": {"type": "integer"}}}), "responses": {"202": {}}}
+    paths = {"/events": {"get": {"parameters": [limit], "responses": {"200": page}}, "post": create}}
+    api = InProcess(write(tmp_path, "api.json", source(paths))).api()
+
+    for n, status in enumerate(statuses):
+        assert api.post("/events", {"n": n}).status_code == status
+        assert api.get("/events?limit=2").json["total"] == statuses[: n + 1].count(202)
+    assert [each["n"] for each in api.get("/events?limit=2").json["data"]] == [0, 1]
+
+
+def test_starting_records_must_fit_in_a_sandbox(serving, monkeypatch):
+    monkeypatch.setattr(seeding, "MAX_RECORDS", 3)
+
+    assert len(titles(serving(records={"books": 2, "notes": {"bk_0000000a": 1}}))) == 2
+    with pytest.raises(FileError, match=r"records\.notes: A sandbox holds at most 3"):
+        serving(records={"books": 2, "notes": {"bk_0000000a": 2}})
+
+
+def test_a_write_to_an_id_never_seen_needs_room_under_the_cap(serving):
+    api, body = serving(plans={"free": {"caps": {"books": 1}}}), {"data": {"title": "A"}}
+
+    assert [api.patch(f"/books/bk_0000000{it}", body).status_code for it in "aab"] == [200, 200, 403]
+    assert [api.put(f"/books/bk_0000000{it}", body).status_code for it in "ab"] == [200, 403]
 
 
 def test_the_manual_s_fixture_works(notes, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from math import inf
 from typing import Any
 from urllib.parse import urlencode
 
@@ -87,6 +88,9 @@ class Pager:
         usual = min(DEFAULT_SIZE, rules.get("maximum", DEFAULT_SIZE)) if style != "none" else rules.get("maximum")
         default = rules.get("default") if type(rules.get("default")) is int else None
         self.size = int(setup.size or default or usual or 2**31)
+        largest = rules.get("maximum", inf) if self.size_param else self.size
+        self.reach: float = max(1, self.size, largest) if style == "none" else inf
+        """How far into the records any request can see."""
 
     def _infer(self, query: dict[str, Parameter], setup: PagingSetup) -> tuple[str, Parameter | None]:
         """The style, and the parameter that says where a page starts."""
@@ -146,10 +150,10 @@ class Pager:
         size = size if self.style == "none" else call.page_size(size)
         offset = max(0, _number(query, self.param, 0)) if self.style in ("offset", "page") else 0
         offset = max(0, offset - self.first_page) * size if self.style == "page" else offset
-        rows: Iterable[Record] = (row for _, row in store.walk())
+        rows: Iterable[Record] = (row for _, row in store.walk(skip=offset))
         if self.style == "after" and start:
             rows = store.following(start)
-        found = list(islice(rows, offset, offset + size + 1)) if offset < len(store) else []
+        found = list(islice(rows, size + 1))
         following: str | int | None = None
         if len(found) > size and self.style != "none":
             steps = {

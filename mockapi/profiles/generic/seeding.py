@@ -4,12 +4,14 @@ from random import Random
 from typing import Any
 
 from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.store import KEPT, Parent, Store
-from mockapi.sandbox.records import Record
+from mockapi.profiles.generic.store import Parent, Store
+from mockapi.sandbox.records import MAX_RECORDS, Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import FileError
 from mockapi.spec.keywords import as_text
 from mockapi.wording import not_one_of
+
+MAX_SEEDS = MAX_RECORDS // 2
 
 Seeds = dict[Parent, dict[str, Record]]
 """Records by parent and id. In a nested collection, those under no parent are given to every parent."""
@@ -34,6 +36,8 @@ def plant(sandbox: Sandbox, resource: Resource, seeds: Seeds) -> None:
         if resource.depth and not parent and records:
             sandbox.scratch.setdefault("shared", {})[resource.name] = records
             return
+        if sandbox.records.size + len(records) > MAX_RECORDS:
+            raise FileError(f"records.{resource.name}: A sandbox holds at most {MAX_RECORDS} records in all.")
         store = Store(sandbox, resource, parent)
         for record_id, record in records.items():
             store.put(record_id, record)
@@ -41,10 +45,10 @@ def plant(sandbox: Sandbox, resource: Resource, seeds: Seeds) -> None:
 
 
 def _records(resource: Resource, written: Any, where: str) -> dict[str, Record]:
-    if type(written) is int and 0 <= written <= KEPT:
+    if type(written) is int and 0 <= written <= MAX_SEEDS:
         written = [{name: value for name, value in resource.sample.items() if name != resource.id_member}] * written
-    elif type(written) is not list or len(written) > KEPT or not all(type(each) is dict for each in written):
-        raise FileError(f"{where}: This must be a list of records or a count of them, of at most {KEPT}.")
+    elif type(written) is not list or len(written) > MAX_SEEDS or not all(type(each) is dict for each in written):
+        raise FileError(f"{where}: This must be a list of records or a count of them, of at most {MAX_SEEDS}.")
     schemas, random, number = resource.any_operation.schemas, Random(resource.name), 0
     given = [None if (it := each.get(resource.id_member)) is None else as_text(it) for each in written]
     taken, records = set(given), {}
@@ -52,9 +56,8 @@ def _records(resource: Resource, written: Any, where: str) -> dict[str, Record]:
         if record_id in records:
             raise FileError(f"{where}[{index}]: Another record has the id {record_id}.")
         while record_id is None or (given[index] is None and record_id in taken):
-            record_id = (
-                resource.new_id(number := number + 1, random) if number < 3 * KEPT else str(number := number + 1)
-            )
+            number += 1
+            record_id = resource.new_id(number, random) if number < 3 * len(written) + 1000 else str(number)
         taken.add(record_id)
         record = resource.with_id(record, record_id)
         for name, value in record.items():

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from functools import cache, cached_property
+from itertools import count
+from math import inf
 from random import Random
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +14,7 @@ from mockapi.profiles.generic.answers import Answer
 from mockapi.profiles.generic.paging import Pager, Slice
 from mockapi.profiles.generic.resource import Form, Resource
 from mockapi.profiles.generic.shapes import at, plain, singular
-from mockapi.profiles.generic.store import KEPT, KEPT_UNREACHABLE, Parent, Store
+from mockapi.profiles.generic.store import Parent, Store
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
@@ -47,7 +49,7 @@ class State:
     def list(self, call: Call, answer: Answer) -> Reply:
         """Clients poll, so the latest page is kept until the collection changes."""
         store, request = self.store(call.sandbox, path_values(call)), call.request
-        asked = answer, call.origin, request.path, request.query, store.rows.version, store.deleted.version
+        asked = answer, call.origin, request.path, request.query, store.version
         latest = call.sandbox.scratch.get("latest page")
         if latest is None or latest[0] != asked:
             latest = call.sandbox.scratch["latest page"] = asked, self._page(call, answer, store), call.paged
@@ -80,9 +82,7 @@ class State:
         chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
         record_id = self.fresh_id(store, call.sandbox.random) if chosen in (None, "") else as_text(chosen)
         old = store.get(record_id)
-        if old is None:
-            call.check_cap(resource.name, len(store))
-        elif call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
+        if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
             raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
         record = self._save(call, store, record_id, self._blank(call, form, old) | sent)
         headers = None
@@ -99,10 +99,8 @@ class State:
 
     def replace(self, call: Call, answer: Answer) -> Reply:
         (store, record_id), form = self._item(call), self.form(call.operation)
-        if (old := store.get(record_id)) is None:
-            if "201" not in call.operation.raw["responses"]:
-                self._existing(call, store, record_id)
-            call.check_cap(self.resource.name, len(store))
+        if (old := store.get(record_id)) is None and "201" not in call.operation.raw["responses"]:
+            self._existing(call, store, record_id)
         # Where nothing is required, PUT is how the API updates some members, and leaves the rest.
         partial = not form.schemas.flat(form.schema).get("required") and "update" not in self.resource.roles
         start = self._touched(call, old) if partial and old is not None else self._blank(call, form, old)
@@ -134,10 +132,8 @@ class State:
 
     def fresh_id(self, store: Store, random: Random) -> str:
         number = store.next_number()
-        for skipped in range(KEPT):
-            record_id = (
-                self.resource.new_id(number + skipped, random) if skipped < 1000 else f"{number + KEPT + skipped}"
-            )
+        for skipped in count():
+            record_id = self.resource.new_id(number + skipped, random) if skipped < 1000 else str(number + skipped)
             if store.get(record_id) is None and not store.is_deleted(record_id) and record_id not in self._examples:
                 break
         return record_id
@@ -171,8 +167,13 @@ class State:
         return {as_text(each[name]): each for each in (listing.examples if listing else ()) if name and name in each}
 
     @cached_property
-    def _kept(self) -> int:
-        return KEPT if self.resource.item or (self.pager and self.pager.style != "none") else KEPT_UNREACHABLE
+    def _reach(self) -> float:
+        """Without an item path, or an id that a client may choose, a record can be seen only in the list."""
+        resource = self.resource
+        writes = (each.operation for role in ("create", "save") for each in resource.roles.get(role, ()))
+        if resource.item or any(resource.id_member in self.form(each).writable for each in writes):
+            return inf
+        return self.pager.reach if self.pager else 1
 
     def _sent(self, call: Call, form: Form) -> Record:
         """The members of the request that the record has a place for."""
@@ -218,8 +219,10 @@ class State:
         return found
 
     def _save(self, call: Call, store: Store, record_id: str, record: Record) -> Record:
+        if self.resource.name in call.plan.caps and store.get(record_id) is None:
+            call.check_cap(self.resource.name, len(store))
         record = self.resource.with_id(record, record_id)
-        store.put(record_id, record, KEPT if self.resource.name in call.plan.caps else self._kept)
+        store.put(record_id, record, self._reach)
         return record
 
     def _show(self, call: Call, answer: Answer, record: Record, headers: dict[str, str] | None = None) -> Reply:

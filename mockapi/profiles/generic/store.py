@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 from itertools import takewhile
 from math import inf
-from typing import Any
 
 from mockapi.profiles.generic.resource import Resource
-from mockapi.sandbox.records import MAX_RECORDS, Collection, Position, Record, member
+from mockapi.sandbox.records import Position, Record, member
 from mockapi.sandbox.sandbox import Sandbox
 
 Parent = tuple[str, ...]
 """The values of the path parameters before the collection's own name."""
-
-KEPT = 100_000
-KEPT_UNREACHABLE = 1_000
-"""For a collection with neither an item path nor paging, where no client could ask for an older record."""
 
 _PARENT = member("parent")
 
@@ -24,7 +19,7 @@ def _place(row: Record) -> tuple[Parent, int]:
 
 
 class Store:
-    """Each row wraps a record as {key, id, parent, number, record}. A deleted record's row moves to `deleted`."""
+    """Each row wraps a record as {id, parent, number, record}. A deleted record's row moves to `deleted`."""
 
     __slots__ = ("deleted", "parent", "resource", "rows", "sandbox")
 
@@ -34,7 +29,18 @@ class Store:
         self.deleted = sandbox.records[resource.name + " deleted"]
 
     def __len__(self) -> int:
-        return self.rows.count(_PARENT, self.parent) if self.resource.depth else len(self.rows)
+        stored = self.rows.count(_PARENT, self.parent) if self.resource.depth else len(self.rows)
+        return stored + self._unseen
+
+    @property
+    def version(self) -> tuple[int, int, int]:
+        """Changes whenever a list of these records would."""
+        return self.rows.version, self.deleted.version, self._unseen
+
+    @property
+    def _unseen(self) -> int:
+        count: int = self.sandbox.scratch.get("unseen", {}).get((self.resource.name, self.parent), 0)
+        return count
 
     @property
     def is_written(self) -> bool:
@@ -55,7 +61,8 @@ class Store:
         number: int = numbers.get(self.resource.name, 0) + 1
         return number
 
-    def put(self, record_id: str, record: Record, kept: int = KEPT) -> None:
+    def put(self, record_id: str, record: Record, reach: float = inf) -> None:
+        """`reach` is how many records the API has any way to show. Those after them are only counted."""
         key = self._key(record_id)
         if row := self.rows.get(key):
             self.rows.put(key, row | {"record": record})
@@ -63,18 +70,19 @@ class Store:
         self.deleted.remove(key)
         number = self.next_number()
         self.sandbox.scratch["numbers"][self.resource.name] = number
-        self._add(
-            self.rows, {"key": key, "id": record_id, "parent": self.parent, "number": number, "record": record}, kept
-        )
+        if reach < inf and len(self) >= reach:
+            self.sandbox.scratch.setdefault("unseen", {})[self.resource.name, self.parent] = self._unseen + 1
+        else:
+            self.rows.put(key, {"id": record_id, "parent": self.parent, "number": number, "record": record})
 
     def delete(self, record_id: str) -> None:
         key = self._key(record_id)
-        row = self.rows.get(key) or {"key": key, "id": record_id, "parent": self.parent, "number": 0}
+        row = self.rows.get(key) or {"id": record_id, "parent": self.parent, "number": 0}
         self.rows.remove(key)
-        self._add(self.deleted, row | {"record": None}, KEPT // 2)
+        self.deleted.put(key, row | {"record": None})
 
-    def walk(self, after: Position | None = None) -> Iterator[tuple[Position, Record]]:
-        return self.rows.walk(_PARENT, only=self.parent, after=after)
+    def walk(self, after: Position | None = None, skip: int = 0) -> Iterator[tuple[Position, Record]]:
+        return self.rows.walk(_PARENT, only=self.parent, after=after, skip=skip)
 
     def following(self, record_id: str) -> Iterator[Record]:
         """The rows after a record, which may have been deleted since."""
@@ -85,9 +93,3 @@ class Store:
     def _key(self, record_id: str) -> str:
         """An item path that leaves out the parent makes ids unique across parents."""
         return repr((*self.parent, record_id)) if self.resource.item_depth else record_id
-
-    def _add(self, rows: Collection, row: dict[str, Any], kept: int) -> None:
-        """The oldest row makes way, so that a load test neither fails nor fills the memory."""
-        if len(rows) >= kept or (len(rows) and self.sandbox.records.size >= MAX_RECORDS):
-            rows.remove(next(iter(rows))["key"])
-        rows.put(row["key"], row)
