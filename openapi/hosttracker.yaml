@@ -5,7 +5,7 @@ info:
   description: >-
     An unofficial description of the part of the API that the mock simulates. Instants are Unix seconds.
     In a PATCH, a member left out is kept and null clears it. Each `POST <list>/q` is its list with the
-    parameters in a JSON body, where null means "not sent".
+    parameters in an optional JSON body, where null means "not sent".
 
 # Pieces that the rest of this file merges in. Rows require no member but `id`, because `fields` can drop any other.
 x-shared:
@@ -33,6 +33,9 @@ x-shared:
     - &instantOrNull {<<: [*intOrNull, *instant]}
     - &textsOrNull {<<: [*listOrNull, *texts]}
     - &idsOrNull {<<: [*listOrNull, *ids]}
+    - &someOrNull {<<: *listOrNull, minItems: 1}
+    - &someTextsOrNull {<<: [*someOrNull, *texts]}
+    - &someIdsOrNull {<<: [*someOrNull, *ids]}
     - &percentOrNull {type: [number, 'null'], minimum: 0, maximum: 100}
     - &closed {type: object, additionalProperties: false}
     - &closedOrNull {<<: [*objectOrNull, *closed]}
@@ -251,7 +254,6 @@ paths:
       <<: *readMonitors
       operationId: queryMonitor
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -259,12 +261,12 @@ paths:
               properties:
                 <<: *paging
                 id: *idsOrNull
-                includeId: *idsOrNull
-                type: {<<: [*listOrNull, *monitorTypes]}
-                state: {<<: [*listOrNull, *monitorStates]}
-                preset: {<<: [*listOrNull, *presets]}
-                tag: *textsOrNull
-                url: *textsOrNull
+                includeId: *someIdsOrNull
+                type: {<<: [*someOrNull, *monitorTypes]}
+                state: {<<: [*someOrNull, *monitorStates]}
+                preset: {<<: [*someOrNull, *presets]}
+                tag: *someTextsOrNull
+                url: *someTextsOrNull
                 like: *flagOrNull
                 enabled: *flagOrNull
                 openStat: *flagOrNull
@@ -385,15 +387,14 @@ paths:
       <<: *readMonitors
       operationId: queryMaintenance
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                state: {<<: [*listOrNull, *windowStates]}
-                monitor: *idsOrNull
+                state: {<<: [*someOrNull, *windowStates]}
+                monitor: *someIdsOrNull
                 from: *instantOrNull
                 to: *instantOrNull
                 updatedSince: {<<: [*textOrNull, *since]}
@@ -444,7 +445,6 @@ paths:
       <<: *readMonitors
       operationId: queryMonitorMaintenance
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -508,7 +508,6 @@ paths:
       <<: *readContacts
       operationId: queryContact
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -516,7 +515,7 @@ paths:
               properties:
                 <<: *paging
                 id: *idsOrNull
-                type: {<<: [*listOrNull, *contactTypes]}
+                type: {<<: [*someOrNull, *contactTypes]}
                 confirmed: *flagOrNull
                 q: *textOrNull
                 updatedSince: {<<: [*textOrNull, *since]}
@@ -605,7 +604,6 @@ paths:
       <<: *readMonitors
       operationId: queryMonitorReport
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *monitorReportFields]}}}}}
       responses: {<<: [*listMonitorReport, *withBody]}
   /monitor/{monitorId}/report/{contactId}:
@@ -665,7 +663,6 @@ paths:
       <<: *readContacts
       operationId: queryContactReport
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *contactReportFields]}}}}}
       responses: {<<: [*listContactReport, *withBody]}
   /contact/{id}/report/{monitorId}:
@@ -727,21 +724,20 @@ paths:
       <<: *readReports
       operationId: queryReportSubscription
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                monitor.id: *idsOrNull
-                monitor.type: {<<: [*listOrNull, *monitorTypes]}
-                monitor.tag: *textsOrNull
-                monitor.url: *textsOrNull
+                monitor.id: *someIdsOrNull
+                monitor.type: {<<: [*someOrNull, *monitorTypes]}
+                monitor.tag: *someTextsOrNull
+                monitor.url: *someTextsOrNull
                 monitor.like: *flagOrNull
                 monitor.q: *textOrNull
-                contact.id: *idsOrNull
-                contact.type: {<<: [*listOrNull, *contactTypes]}
+                contact.id: *someIdsOrNull
+                contact.type: {<<: [*someOrNull, *contactTypes]}
                 contact.confirmed: *flagOrNull
                 contact.q: *textOrNull
                 fields: {<<: [*listOrNull, *reportFields]}
@@ -809,7 +805,6 @@ paths:
       <<: *readPages
       operationId: queryStatusPage
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -884,7 +879,6 @@ paths:
       <<: *readPages
       operationId: queryStatusPageSubscriber
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *subscriberFields]}}}}}
       responses: {<<: [*listStatusPageSubscriber, *withBody]}
   /statuspage/{id}/subscriber/{subscriberId}:
@@ -939,14 +933,13 @@ paths:
       <<: *readChecks
       operationId: queryInstantCheck
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                type: {<<: *listOrNull, items: *checkType}
+                type: {<<: *someOrNull, items: *checkType}
                 from: *instantOrNull
                 to: *instantOrNull
                 fields: {<<: [*listOrNull, *checkRowFields]}
@@ -993,15 +986,14 @@ paths:
       <<: *jobs
       operationId: queryJob
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                kind: *textsOrNull
-                state: {<<: [*listOrNull, *jobStates]}
+                kind: *someTextsOrNull
+                state: {<<: [*someOrNull, *jobStates]}
                 fields: {<<: [*listOrNull, *jobRowFields]}
       responses: {<<: [*listJob, *withBody]}
   /job/{id}:
@@ -1058,7 +1050,6 @@ paths:
       <<: *catalogue
       operationId: queryMonitorType
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *monitorTypeFields]}}}}}
       responses: {<<: [*listMonitorType, *withBody]}
   /contact/type:
@@ -1077,7 +1068,6 @@ paths:
       <<: *catalogue
       operationId: queryContactType
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: *paging}}}
       responses: {<<: [*listContactType, *withBody]}
   /alert/type:
@@ -1096,7 +1086,6 @@ paths:
       <<: *catalogue
       operationId: queryAlertType
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: *paging}}}
       responses: {<<: [*listAlertType, *withBody]}
   /report/type:
@@ -1122,7 +1111,6 @@ paths:
       <<: *catalogue
       operationId: queryReportType
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *reportTypeFields]}}}}}
       responses: {<<: [*listReportType, *withBody]}
   /check/type:
@@ -1149,7 +1137,6 @@ paths:
       <<: *catalogue
       operationId: queryInstantCheckType
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *checkTypeFields]}}}}}
       responses: {<<: [*listInstantCheckType, *withBody]}
   /check/device:
@@ -1175,7 +1162,6 @@ paths:
       <<: *catalogue
       operationId: queryInstantCheckDevice
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *deviceFields]}}}}}
       responses: {<<: [*listInstantCheckDevice, *withBody]}
   /agent:
@@ -1207,16 +1193,15 @@ paths:
       <<: *catalogue
       operationId: queryAgent
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                country: *textsOrNull
-                pool: *textsOrNull
-                capability: {<<: [*listOrNull, *capabilities]}
+                country: *someTextsOrNull
+                pool: *someTextsOrNull
+                capability: {<<: [*someOrNull, *capabilities]}
                 fields: {<<: [*listOrNull, *agentFields]}
       responses: {<<: [*listAgent, *withBody]}
   /agent/pool:
@@ -1242,7 +1227,6 @@ paths:
       <<: *catalogue
       operationId: queryAgentPool
       requestBody:
-        required: true
         content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *poolFields]}}}}}
       responses: {<<: [*listAgentPool, *withBody]}
   /agent/ip:
@@ -1270,15 +1254,14 @@ paths:
       <<: *catalogue
       operationId: queryAgentIp
       requestBody:
-        required: true
         content:
           application/json:
             schema:
               <<: *closed
               properties:
                 <<: *paging
-                country: *textsOrNull
-                family: {<<: [*listOrNull, *families]}
+                country: *someTextsOrNull
+                family: {<<: [*someOrNull, *families]}
                 fields: {<<: [*listOrNull, *addressFields]}
       responses: {<<: [*listAgentIp, *withBody]}
 
@@ -1557,7 +1540,7 @@ components:
         contacts: {<<: *objects, description: What became of the contacts sent with a create.}
     MonitorPatch:
       <<: *closed
-      not: {required: [tags], anyOf: [{required: [addTags]}, {required: [removeTags]}]}
+      allOf: [{not: {required: [tags, addTags]}}, {not: {required: [tags, removeTags]}}]
       properties:
         <<: &monitorMembers
           type:
@@ -1750,14 +1733,16 @@ components:
     MonitorBulkCreate:
       <<: *closed
       required: [items]
+      not: &twoSpellings
+        required: [onError, continueOnError]
+        anyOf:
+          - properties: {onError: {const: stop}, continueOnError: {const: true}}
+          - properties: {onError: {const: continue}, continueOnError: {const: false}}
       properties:
         <<: &monitorJobOptions
           <<: &jobOptions
             onError: {type: string, enum: [continue, stop]}
-            callback:
-              <<: *closedOrNull
-              description: Any `webhookId` is refused as unknown, since the mock registers no webhooks.
-              properties: {webhookId: *id, 'on': {type: string, enum: [completed, progress]}}
+            callback: {type: 'null', description: 'The vendor takes a webhook here, and the mock has none to name.'}
           onOverlimit: &onOverlimit {type: string, enum: [fail, disable, stop]}
           continueOnError: {<<: *flag, description: Another spelling of `onError`.}
         onDuplicate: {type: string, enum: [fail, skip, createAnyway]}
@@ -1769,17 +1754,21 @@ components:
           items: {$ref: '#/components/schemas/MonitorItem'}
     MonitorBulkUpdate:
       <<: *closed
-      anyOf: [{required: [patch]}, {required: [operation]}]
-      not: {required: [ids, filter]}
+      allOf:
+        - anyOf: [{required: [patch]}, {required: [operation]}]
+        - anyOf: [{required: [filter]}, {required: [ids]}]
+        - not: {required: [ids, filter]}
+        - not: *twoSpellings
       properties:
         <<: *monitorJobOptions
-        ids: *ids
+        ids: *someIds
         filter: *monitorFilter
         patch: {$ref: '#/components/schemas/MonitorPatch'}
         operation: {type: string, enum: [resetStats]}
     MonitorBulkDelete:
       <<: *closed
       required: [filter, expectedCount]
+      not: *twoSpellings
       properties: {<<: *monitorJobOptions, filter: *monitorFilter, expectedCount: *int}
     Selection:
       type: object
@@ -1790,15 +1779,18 @@ components:
       type: object
       required: [id]
       properties:
-        <<: {id: *id, name: *textOrNull, from: *int, to: *int, durationSec: *int, timezone: *text, enabled: *flag,
+        <<: {id: *id, name: *text, from: *int, to: *int, durationSec: *int, timezone: *text, enabled: *flag,
           state: *windowState, overlimited: *flag, monitorIds: *ids, monitors: *objects, created: *int, updated: *int}
         recurrence: {<<: *objectOrNull, properties: {weekDays: *weekDays}}
         suppress: {<<: *objectOrNull, description: Null unless every monitor has the same.}
     MaintenancePatch: &maintenancePatch
       <<: *closed
-      not: {anyOf: [{required: [to, durationSec]}, {required: [monitors, monitorIds]}, {required: [monitors, suppress]}]}
+      allOf:
+        - &oneLength {not: {required: [to, durationSec]}}
+        - &oneCoverage {not: {required: [monitors, monitorIds]}}
+        - &oneSuppression {not: {required: [monitors, suppress]}}
       properties:
-        name: *labelOrNull
+        name: *label
         from: *instant
         to: *instant
         durationSec: {type: integer, minimum: 1, maximum: 31536000}
@@ -1818,8 +1810,11 @@ components:
           items: {<<: *closed, required: [monitorId, suppress], properties: {monitorId: *id, suppress: *suppress}}
     NewMaintenance:
       <<: *maintenancePatch
-      required: [from]
+      required: [name, from]
       allOf:
+        - *oneLength
+        - *oneCoverage
+        - *oneSuppression
         - anyOf: [{required: [to]}, {required: [durationSec]}]
         - anyOf: [{required: [monitorIds]}, {required: [monitors]}]
 
@@ -1896,6 +1891,10 @@ components:
     ContactBulkWrite:
       <<: *closed
       description: From 1 to 500 items in the three lists together.
+      anyOf:
+        - &creates {required: [create], properties: {create: *some}}
+        - {required: [update], properties: {update: *some}}
+        - &deletes {required: [delete], properties: {delete: *some}}
       properties:
         <<: *jobOptions
         onOverlimit: *onOverlimit
@@ -1910,9 +1909,13 @@ components:
     Unsubscribed: {type: object, required: [deleted, removed], properties: {deleted: *flag, removed: *int}}
     SubscriptionBulkWrite:
       <<: *closed
+      anyOf: [*creates, *deletes]
+      not:
+        required: [allMonitors, allContacts]
+        properties: {allMonitors: {const: true}, allContacts: {const: true}}
       properties:
         allMonitors: {<<: *flag, description: Stands in for `monitorIds` in every entry.}
-        allContacts: {<<: *flag, description: Stands in for `contactIds` in every entry. Not with `allMonitors`.}
+        allContacts: {<<: *flag, description: Stands in for `contactIds` in every entry.}
         create: &subscriptionEntries
           type: array
           items:
@@ -1968,8 +1971,8 @@ components:
               <<: {id: *id, monitorId: *id, thirdParty: *flag, name: *label, group: *label}
               manualState: {type: string, enum: [operational, degraded, down]}
             anyOf:
-              - {required: [thirdParty, name], properties: {thirdParty: {const: true}}, not: {required: [monitorId]}}
-              - {required: [monitorId], properties: {thirdParty: {const: false}}, not: {required: [manualState]}}
+              - {required: [thirdParty, name], properties: {thirdParty: {const: true}}, not: {required: [thirdParty, monitorId]}}
+              - {required: [monitorId], properties: {thirdParty: {const: false}}, not: {required: [monitorId, manualState]}}
     Subscriber:
       type: object
       required: [id]

@@ -91,6 +91,14 @@ def test_a_bulk_creates_options_decide_what_follows_a_duplicate(api, options, ex
     assert statuses(api.job("/monitor/bulk", {"defaults": {"type": "http"}, "items": items, **options})) == expected
 
 
+def test_an_item_is_merged_into_the_defaults_settings_and_locations(api):
+    defaults = {"name": "A", "settings": {"timeout": 5}, "locations": {"pools": ["asia"]}}
+    item = site(name="B", settings={"body": "b"}, locations={"fallback": "geo"})
+    made = api.job("/monitor/bulk", {"defaults": defaults, "items": [item]})["results"][0]["result"]
+    assert (made["name"], made["settings"]) == ("B", {"timeout": 5, "body": "b"})
+    assert made["locations"] == {"pools": ["asia"], "fallback": "geo", "excludedAgents": []}
+
+
 def test_a_bulk_update_patches_what_its_filter_selects(api):
     job = api.job("/monitor/bulk-update", {"filter": {"tags": ["production"]}, "patch": {"addTags": ["eu"]}})
     assert [it["result"]["tags"] for it in job["results"]] == [["production", "eu"], ["production", "api", "eu"]]

@@ -70,7 +70,7 @@ def test_ids_narrow_and_included_ids_widen(five):
 def test_a_filter_gives_the_same_answer_whether_it_matches_few_or_many(api):
     api.job("/monitor/bulk", {"items": [site(enabled=False) for _ in range(600)]})
     covered = api.rows("/monitor?type=ping", "id")
-    api.create("/maintenance", {"from": START_SECONDS, "durationSec": 60, "monitorIds": covered})
+    api.create("/maintenance", {"name": "Upgrade", "from": START_SECONDS, "durationSec": 60, "monitorIds": covered})
     for query, matched in (("state=paused", 600), ("state=maintenance", 1), ("type=http&enabled=true", 1)):
         assert api.get(f"/monitor?{query}&expand=count").json["count"]["matched"] == matched
     assert api.rows("/monitor?sort=state&limit=2", "state") == ["maintenance", "paused"]
@@ -138,12 +138,14 @@ def test_every_twin_takes_the_parameters_of_its_list():
         ("fields", ["nmae"], "unknown_field"),
         ("type", ["htp"], "unknown_enum_value"),
         ("sort", "size", "unknown_enum_value"),
+        ("from", -1, "invalid_range"),
+        ("state", [], "validation_failed"),
         ("like", True, "validation_failed"),
         ("updatedSince", "yesterday", "validation_failed"),
     ],
 )
 def test_a_bad_parameter_has_the_vendors_code_on_a_list_and_its_twin(five, name, value, code):
-    text = value[0] if isinstance(value, list) else str(value).lower()
+    text = ",".join(value) if isinstance(value, list) else str(value).lower()
     for response in (five.get(f"/monitor?{name}={text}"), five.post("/monitor/q", {name: value})):
         assert refusal(response) == (422, code)
         assert entry(response)["pointer"].startswith(f"/{name}")

@@ -82,6 +82,7 @@ async def test_every_implemented_operation_parses(connect, sleeps):
 
     await call("get_account", expand=["quota"])
     await call("get_account_quota")
+    assert len((await call("query_monitor")).data) == 3  # the SDK sends no body at all
     await call("get_account_usage")
     for name in ("monitor_type", "contact_type", "alert_type", "report_type", "instant_check_type"):
         await lists(name)
@@ -97,7 +98,8 @@ async def test_every_implemented_operation_parses(connect, sleeps):
     ).id
     window = (
         await call(
-            "create_maintenance", body={"from": START_SECONDS - 5, "durationSec": 60, "monitorIds": [str(monitor)]}
+            "create_maintenance",
+            body={"name": "Upgrade", "from": START_SECONDS - 5, "durationSec": 60, "monitorIds": [str(monitor)]},
         )
     ).id
     components = [{"monitorId": str(monitor)}, {"thirdParty": True, "name": "CDN", "manualState": "down"}]

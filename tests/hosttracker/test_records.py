@@ -29,6 +29,7 @@ def test_a_monitor_reads_back_and_a_patch_keeps_clears_and_merges(api):
     changed = {"name": None, "tags": ["y", "z"], "settings": {"timeout": 5, "method": "P"}}
     assert api.patch(path, patch).json == api.get(path).json == created.json | changed
     assert refusal(api.patch(path, {"type": "ping"})) == (422, "type_immutable")
+    assert refusal(api.patch(path, {"url": "no url"})) == (422, "validation_failed")
 
     assert api.delete(path).json["deleted"] is True
     assert entry(api.get(path)) == {"resource": "monitor", "id": created.json["id"]}
@@ -57,6 +58,35 @@ def test_a_bad_monitor_has_the_vendors_code_and_changes_nothing(api, body, code,
     response = api.keyed("/monitor", body)
     assert (response.json["code"], entry(response)["pointer"]) == (code, pointer)
     assert (len(api.rows("/monitor")), len(api.rows("/contact"))) == (3, 1)
+
+
+WINDOW = {"from": 1, "to": 2, "monitorIds": [NOBODY]}
+RESET = {"ids": [NOBODY], "operation": "resetStats"}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "code", "words"),
+    [
+        ("/maintenance", WINDOW, "validation_failed", "name is required"),
+        ("/maintenance", WINDOW | {"name": "A", "durationSec": 1}, "validation_failed", "`to` and `durationSec`"),
+        ("/monitor", site(settings={"asserts": [], "assertsSource": ""}), "invalid_settings", "`asserts` and"),
+        ("/monitor/bulk-update", RESET | {"filter": {"q": "a"}}, "validation_failed", "`ids` and `filter`"),
+        (
+            "/monitor/bulk-update",
+            RESET | {"onError": "stop", "continueOnError": True},
+            "validation_failed",
+            "`onError` and",
+        ),
+        ("/monitor/bulk-update", RESET | {"callback": {"webhookId": NOBODY}}, "validation_failed", "no webhooks"),
+        ("/monitor/bulk-update", RESET | {"ids": []}, "filter_required", "narrows"),
+        ("/monitor/bulk-update", {"patch": {}}, "filter_required", "narrows"),
+        ("/contact/bulk", {"create": []}, "validation_failed", "create must have at least 1"),
+        ("/report/bulk", {"allMonitors": True, "allContacts": True}, "validation_failed", "`allMonitors` and"),
+    ],
+)
+def test_a_rule_between_members_is_named_when_it_is_broken(api, path, body, code, words):
+    response = api.keyed(path, body)
+    assert (refusal(response), words in response.json["detail"]) == ((422, code), True)
 
 
 def test_a_dry_run_writes_nothing(api):
@@ -98,7 +128,9 @@ def test_a_new_address_must_be_confirmed_and_must_not_be_another_contacts(api, c
 
 
 def test_a_window_opens_and_closes_with_the_clock(api, monitor):
-    window = api.create("/maintenance", {"from": START_SECONDS + 10, "durationSec": 20, "monitorIds": [monitor]})
+    window = api.create(
+        "/maintenance", {"name": "Upgrade", "from": START_SECONDS + 10, "durationSec": 20, "monitorIds": [monitor]}
+    )
 
     def after(seconds):
         api.clock.advance(seconds)
@@ -122,7 +154,7 @@ def test_a_weekly_window_keeps_its_local_hour_when_summer_time_begins(api, monit
         int(datetime.fromisoformat(it).timestamp()) for it in ("2030-03-25T02:00+01:00", "2030-04-01T02:00+02:00")
     )
     weekly = {"timezone": "Europe/Berlin", "recurrence": {"weekDays": ["Monday"]}}
-    api.create("/maintenance", {"from": first, "to": first + 60, "monitorIds": [monitor], **weekly})
+    api.create("/maintenance", {"name": "Upgrade", "from": first, "to": first + 60, "monitorIds": [monitor], **weekly})
     spans = api.get(f"/monitor/{monitor}?expand=spans&from={START_SECONDS}&to={second + 30}").json["maintenanceSpans"]
     assert [(it["from"], it["to"]) for it in spans] == [(first, first + 60), (second, second + 30)]
 
@@ -130,9 +162,14 @@ def test_a_weekly_window_keeps_its_local_hour_when_summer_time_begins(api, monit
 def test_new_coverage_replaces_the_old_and_keeps_each_monitors_suppression(api):
     one, two, three = api.rows("/monitor", "id")
     covered = [{"monitorId": it, "suppress": {"stats": True}} for it in (one, two)]
-    path = f"/maintenance/{api.create('/maintenance', {'from': 0, 'to': 5, 'monitors': covered})['id']}"
-    window = api.patch(path, {"monitorIds": [two, three]}).json
-    assert (window["suppress"], [it["suppress"]["stats"] for it in window["monitors"]]) == (None, [True, False])
+    path = (
+        f"/maintenance/{api.create('/maintenance', {'name': 'Upgrade', 'from': 0, 'to': 5, 'monitors': covered})['id']}"
+    )
+    assert api.patch(path, {"monitorIds": [two, three]}).json["suppress"] == {"alerts": False, "stats": True}
+    api.patch(path, {"monitors": [covered[1], {"monitorId": three, "suppress": {"alerts": True}}]})
+    window = api.patch(path, {"monitorIds": [three, two]}).json
+    assert (window["suppress"], [it["suppress"]["stats"] for it in window["monitors"]]) == (None, [False, True])
+    assert entry(api.patch(path, {"monitorIds": [one, two]})) == {"pointer": "/suppress", "reason": "required"}
     assert api.rows(f"/monitor/{one}/maintenance") == []
     assert refusal(api.patch(path, {"to": 0})) == (422, "invalid_range")
     assert refusal(api.patch(path, {"timezone": "W. Europe Standard Time"})) == (422, "validation_failed")

@@ -57,7 +57,8 @@ class HostTracker(Behaviour):
         defaults = {it.name: it.schema["default"] for it in listing.parameters if "default" in it.schema}
 
         def from_body(call: Call) -> Any:
-            call.params = defaults | call.params | {name: it for name, it in call.body.items() if it is not None}
+            sent = {name: it for name, it in (call.body or {}).items() if it is not None}
+            call.params = defaults | call.params | sent
             return handle(call)
 
         return from_body

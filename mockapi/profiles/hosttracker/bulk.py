@@ -6,7 +6,7 @@ from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.profiles.hosttracker import contacts, filters, jobs, monitor_reads, monitors, plan, store
 from mockapi.profiles.hosttracker.jobs import Item
-from mockapi.profiles.hosttracker.problems import check_size, filter_required, invalid, problem
+from mockapi.profiles.hosttracker.problems import check_size, invalid, problem
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
 
@@ -23,9 +23,15 @@ def create_monitors(call: Call) -> Reply:
     body = call.body
     check_size(body["items"], plan.max_bulk_monitors(call.sandbox), "/items")
     shared = store.pick(body, ["onOverlimit"]) | body.get("defaults", {})
-    merged = (shared | it | {"settings": shared.get("settings", {}) | it.get("settings", {})} for it in body["items"])
+    merged = (_over(shared, it) for it in body["items"])
     items = [Item(it.get("url"), partial(_create_monitor, it, body.get("onDuplicate", "fail"))) for it in merged]
     return jobs.accepted(jobs.submit(call, "monitor.bulkCreate", items))
+
+
+def _over(defaults: Record, item: Record) -> Record:
+    """An item's members replace the defaults', but `settings` and `locations` are merged one level further."""
+    nested = (it for it in ("settings", "locations") if defaults.get(it) and item.get(it) is not None)
+    return defaults | item | {name: defaults[name] | item[name] for name in nested}
 
 
 def _create_monitor(body: Record, on_duplicate: str, call: Call) -> Outcome:
@@ -39,12 +45,10 @@ def _create_monitor(body: Record, on_duplicate: str, call: Call) -> Outcome:
 
 def update_monitors(call: Call) -> Reply:
     body = call.body
-    if body.get("ids"):
+    if "ids" in body:
         ids = list(dict.fromkeys(it.lower() for it in body["ids"]))
-    elif "filter" in body:
-        ids = [it["id"] for it in _select(call, "monitor")]
     else:
-        raise filter_required()
+        ids = [it["id"] for it in _select(call, "monitor")]
     check_size(ids, plan.feature(call.sandbox, MAX_SELECTION["monitor"]), "/ids" if "ids" in body else "/filter")
     # There are no statistics to reset, so that job only finds its monitors.
     patches = {"monitor.bulkUpdate": store.pick(body, ["onOverlimit"]) | body["patch"]} if "patch" in body else {}
@@ -68,8 +72,6 @@ def write_contacts(call: Call) -> Reply:
         *(Item(it["id"], partial(_update_contact, it)) for it in body.get("update", ())),
         *(Item(it, partial(_delete, "contact", it)) for it in body.get("delete", ())),
     ]
-    if not items:
-        raise invalid("/create", "Send at least one item in `create`, `update` or `delete`.", "empty")
     check_size(items, plan.feature(call.sandbox, "bulk_contacts"), "/create")
     return jobs.accepted(jobs.submit(call, "contact.bulkWrite", items))
 

@@ -36,7 +36,7 @@ def _agents(body: Record) -> list[Record]:
 
 def create_check(call: Call) -> Reply:
     body = {"type": "http"} | reference.canonical_type(call.body)
-    reference.check_address(body["url"], reference.CHECK_TYPES[body["type"]], "/url")
+    reference.check_address(body["url"], reference.CHECK_TYPES[body["type"]], "/url", "invalid_url")
     for name, kind in OPTIONS.items():
         if name in body and body["type"] != kind:
             raise problem("invalid_settings", f"Only a {kind} check takes `{name}`.", f"/{name}", reason="not_allowed")

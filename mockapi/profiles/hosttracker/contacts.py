@@ -62,7 +62,8 @@ def _check(call: Call, contact: Record, body: Record, at: str) -> None:
         if body.get(name) is not None:
             raise invalid(f"{at}/{name}", f"A contact of type {kind} has no `{name}`.")
     if "address" in body:
-        reference.check_address(body["address"], ADDRESS_FORMS[kind], f"{at}/address")
+        code = "invalid_url" if kind == "http" else "validation_failed"
+        reference.check_address(body["address"], ADDRESS_FORMS[kind], f"{at}/address", code)
     if "alertDelay" in body and body["alertDelay"] not in (delays := plan.feature(call.sandbox, "alert_delays")):
         detail = f"`alertDelay` is in minutes, and must be one of {delays}."
         raise problem("invalid_alert_delay", detail, f"{at}/alertDelay", value=body["alertDelay"], allowed=delays)

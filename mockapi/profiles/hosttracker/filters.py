@@ -81,6 +81,7 @@ def overlaps(name: str) -> Filter:
 
 
 def contains(*names: str) -> Filter:
+    """No index can find a part of a text, so this reads the list until a page is full."""
     return lambda text: Condition(lambda record: any(text.lower() in (record[it] or "").lower() for it in names))
 
 

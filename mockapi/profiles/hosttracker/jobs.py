@@ -12,7 +12,7 @@ from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.profiles.hosttracker import contacts, filters, listing, monitor_reads, pace, store
-from mockapi.profiles.hosttracker.problems import invalid, problem, require_key
+from mockapi.profiles.hosttracker.problems import problem
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
@@ -36,14 +36,6 @@ class Item(NamedTuple):
 def submit(call: Call, kind: str, items: list[Item]) -> Record:
     """`kind` starts with the resource, as in `monitor.bulkCreate`."""
     body, now = call.body, store.seconds(call)
-    require_key(call)
-    if body.get("callback"):
-        raise invalid(
-            "/callback/webhookId", "This account has no webhooks: the mock does not simulate them.", "not_found"
-        )
-    on_error = body.get("onError", "continue" if body.get("continueOnError", True) else "stop")
-    if body.get("continueOnError") is (on_error == "stop"):
-        raise invalid("/continueOnError", "`continueOnError` and `onError` disagree.")
     job = {
         "id": store.new_id(call.sandbox),
         "kind": kind,
@@ -57,7 +49,8 @@ def submit(call: Call, kind: str, items: list[Item]) -> Record:
         "resumedCount": 0,
     }
     _save(call, job, [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)])
-    stops = {"stopsOnError": on_error == "stop", "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
+    stops_on_error = body.get("onError") == "stop" or body.get("continueOnError") is False
+    stops = {"stopsOnError": stops_on_error, "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
     store.save(call, "queue", {"id": job["id"], "call": copy(call), "items": items, **stops, **pace.begin(call)})
     return {"jobId": job["id"], "accepted": len(items)}
 

@@ -6,18 +6,18 @@ from mockapi.behaviour import Handler
 from mockapi.call import Call
 from mockapi.profiles.hosttracker import filters, listing, monitor_reads, schedule, store
 from mockapi.profiles.hosttracker.filters import Condition
-from mockapi.profiles.hosttracker.problems import problem
+from mockapi.profiles.hosttracker.problems import invalid, problem
 from mockapi.profiles.hosttracker.subscriptions import monitor_ref
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, SortKey, member
 
-DEFAULTS: Record = {"name": None, "timezone": "UTC", "enabled": True, "recurrence": None}
+DEFAULTS: Record = {"timezone": "UTC", "enabled": True, "recurrence": None}
 MAX_SECONDS = 365 * schedule.DAY_SECONDS
 
 
 def _write(call: Call, before: Record) -> Record:
     body = call.body
-    window = before | store.pick(body, (*DEFAULTS, "from", "durationSec")) | {"updated": store.seconds(call)}
+    window = before | store.pick(body, (*DEFAULTS, "name", "from", "durationSec")) | {"updated": store.seconds(call)}
     if "to" in body:
         window["durationSec"] = body["to"] - window["from"]
         if not 0 < window["durationSec"] <= MAX_SECONDS:
@@ -31,15 +31,16 @@ def _write(call: Call, before: Record) -> Record:
 
 
 def _cover(call: Call, window_id: str) -> None:
-    """Coverage is replaced. A monitor that stays keeps its own `suppress`, unless the request has one."""
-    body = call.body
-    before = {it["monitorId"]: it["suppress"] for it in store.remove_owned(call, "coverage", "windowId", window_id)}
-    entries = body.get("monitors") or [{"monitorId": it} for it in body.get("monitorIds", before)]
-    for entry in entries:
-        monitor_id = store.find(
-            call, "monitor", entry["monitorId"], "/monitors" if "monitors" in body else "/monitorIds"
-        )["id"]
-        suppress = entry.get("suppress") or body.get("suppress") or before.get(monitor_id) or {"alerts": True}
+    """Coverage is replaced. Without a `suppress`, a monitor keeps its own and a new one gets what the others share."""
+    body, pointer = call.body, "/monitors" if "monitors" in call.body else "/monitorIds"
+    links = store.remove_owned(call, "coverage", "windowId", window_id)
+    before = {it["monitorId"]: it["suppress"] for it in links}
+    shared = schedule.shared_suppression(links) if links else {"alerts": True}
+    for entry in body.get("monitors") or [{"monitorId": it} for it in body.get("monitorIds", before)]:
+        monitor_id = store.find(call, "monitor", entry["monitorId"], pointer)["id"]
+        suppress = entry.get("suppress") or body.get("suppress") or before.get(monitor_id) or shared
+        if not suppress:
+            raise invalid("/suppress", "The window's monitors differ, so a new one needs `suppress`.", "required")
         link = {"id": f"{window_id}_{monitor_id}", "windowId": window_id, "monitorId": monitor_id}
         store.save(call, "coverage", link | {"suppress": {"alerts": False, "stats": False} | suppress})
 

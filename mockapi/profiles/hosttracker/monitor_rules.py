@@ -76,7 +76,8 @@ def check(call: Call, monitor: Record, body: Record, is_new: bool) -> None:
     if kind.address and (is_new or "url" in body):
         if "url" not in body:
             raise invalid("/url", f"A monitor of type {monitor['type']} needs `url`.", "required")
-        reference.check_address(body["url"], kind.address, "/url")
+        code = "invalid_url" if is_new else "validation_failed"  # the vendor's PATCH does not declare the first
+        reference.check_address(body["url"], kind.address, "/url", code)
     if is_new or "interval" in body:
         _check_interval(call, monitor["type"], body.get("interval"))
     for name in ("cronSchedule", "locations") if kind.fixed else ():

@@ -11,7 +11,13 @@ from mockapi.spec import Violation
 MAX_ECHO = 200
 MESSENGERS = ("telegram", "viber", "discord", "facebook", "googleChat", "skype")
 CONTACT_WRITES = ("createContact", "bulkWriteContact")
-LIST_CODES = {"limit": "invalid_limit", "expand": "unknown_expand", "fields": "unknown_field"}
+LIST_CODES = {
+    "limit": "invalid_limit",
+    "expand": "unknown_expand",
+    "fields": "unknown_field",
+    "from": "invalid_range",
+    "to": "invalid_range",
+}
 REASONS = {"required": "required", "type": "wrong_type", "minItems": "empty", "minLength": "empty"}
 NOTHING_SET = ("required", "minItems", "minLength")
 BOUNDS = {"minimum": "min", "maximum": "max", "type": "expected"}
@@ -30,19 +36,14 @@ def not_found(resource: str, record_id: str) -> ApiError:
     return problem("not_found", f"This account has no {resource} {record_id}.", resource=resource, id=record_id)
 
 
-def key_required(call: Call) -> ApiError:
+def _key_required(call: Call) -> ApiError:
     endpoint = f"{call.operation.method} {call.operation.path}"
     return problem("idempotency_key_required", "Send an Idempotency-Key header with this call.", endpoint=endpoint)
 
 
 def require_key(call: Call) -> None:
     if not call.idempotency_key:
-        raise key_required(call)
-
-
-def filter_required() -> ApiError:
-    detail = "This would select every record of the account. Send a filter that narrows by something."
-    return problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
+        raise _key_required(call)
 
 
 def check_size(items: Sized, limit: int, pointer: str) -> None:
@@ -67,20 +68,30 @@ def reject(call: Call, violations: list[Violation]) -> ApiError:
     if first.location == "path":
         return not_found(call.operation.path.split("/")[1], str(first.value))
     if any(it.location == "header" for it in violations):
-        return key_required(call)
+        return _key_required(call)
     if first.keyword == "required" and not first.path:
         return ApiError("malformed_request", "This call needs a JSON body.")
     if first.keyword == "maxItems":
         return _too_many(len(first.value), first.expected, first.pointer)
-    if all(it.path[:1] == ("filter",) and it.keyword in NOTHING_SET for it in violations):
-        return filter_required()
+    if all(it.path[:1] in (("filter",), ("ids",)) and it.keyword in NOTHING_SET for it in violations):
+        detail = "This would select every record of the account. Send a filter that narrows by something."
+        return problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
+    if first.path == ("callback",):
+        return invalid("/callback/webhookId", "This account has no webhooks: the mock simulates none.", "not_found")
     code = _code(call, first)
     return from_violations(code, [it for it in violations if _code(call, it) == code])
 
 
 def from_violations(code: str, violations: list[Violation]) -> ApiError:
-    detail = "; ".join(f"{it.field[:MAX_ECHO] or 'The body'} {it.message}" for it in violations)
+    detail = "; ".join(f"{it.field[:MAX_ECHO] or 'The body'} {_complaint(it)}" for it in violations)
     return ApiError(code, f"{detail}.", errors=[_entry(code, it) for it in violations])
+
+
+def _complaint(violation: Violation) -> str:
+    """Each `not` in the document names two members."""
+    if violation.keyword == "not":
+        return "has `{}` and `{}`, which do not go together".format(*violation.expected["required"])
+    return violation.message
 
 
 def _too_many(actual: int, limit: int, pointer: str) -> ApiError:
@@ -103,7 +114,7 @@ def _code(call: Call, violation: Violation) -> str:
 
 def _entry(code: str, violation: Violation) -> dict[str, Any]:
     value, keyword = violation.value, violation.keyword
-    entry: dict[str, Any] = {"pointer": violation.pointer, "reason": REASONS.get(keyword, "not_allowed")}
+    entry: dict[str, Any] = {"pointer": violation.pointer or None, "reason": REASONS.get(keyword, "not_allowed")}
     if violation.location == "query" or code in (*LIST_CODES.values(), "unknown_parameter"):
         entry["parameter"] = violation.path[0]
     if (isinstance(value, str) and len(value) <= MAX_ECHO) or (isinstance(value, int | float) and abs(value) < 2**53):

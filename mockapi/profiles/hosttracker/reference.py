@@ -88,13 +88,8 @@ def canonical_type(body: Record) -> Record:
     return body | {"type": "waterfall"} if body.get("type") == "pageSpeed" else body
 
 
-def is_address(value: str, form: str) -> bool:
-    return re.fullmatch(ADDRESSES[form], value, re.IGNORECASE) is not None
-
-
-def check_address(value: str, form: str, pointer: str) -> None:
-    if not is_address(value, form):
-        code = "validation_failed" if form in (EMAIL, PHONE) else "invalid_url"
+def check_address(value: str, form: str, pointer: str, code: str) -> None:
+    if not re.fullmatch(ADDRESSES[form], value, re.IGNORECASE):
         raise problem(code, f"This type takes {form}.", pointer, value=value, reason="malformed")
 
 

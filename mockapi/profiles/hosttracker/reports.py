@@ -83,10 +83,6 @@ def get_one(call: Call) -> Record:
 
 def write_many(call: Call) -> Record:
     body = call.body
-    if body.get("allMonitors") and body.get("allContacts"):
-        raise invalid("/allContacts", "Only one of `allMonitors` and `allContacts` may be set.")
-    if not (body.get("create") or body.get("delete")):
-        raise invalid("/create", "Send at least one entry in `create` or `delete`.", "empty")
     counts = Counter({"created": 0, "deleted": 0, "unchanged": 0})
     touched: list[str] = []
     for action in ("create", "delete"):

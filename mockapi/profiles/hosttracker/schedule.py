@@ -53,14 +53,17 @@ def covering(call: Call, monitor_id: str) -> list[Record]:
     return [store.find(call, "maintenance", link["windowId"]) for link in links]
 
 
+def shared_suppression(links: list[Record]) -> Record | None:
+    return links[0]["suppress"] if links and all(it["suppress"] == links[0]["suppress"] for it in links) else None
+
+
 def view(call: Call, window: Record) -> Record:
     links = store.owned(call, "coverage", "windowId", window["id"])
-    uniform = links and all(link["suppress"] == links[0]["suppress"] for link in links)
     return window | {
         "to": window["from"] + window["durationSec"],
         "state": state(window, store.seconds(call)),
         "overlimited": False,
-        "suppress": links[0]["suppress"] if uniform else None,
+        "suppress": shared_suppression(links),
         "monitorIds": [link["monitorId"] for link in links],
         "monitors": [store.pick(link, ("monitorId", "suppress")) for link in links],
     }
