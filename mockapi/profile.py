@@ -21,9 +21,13 @@ class Profile(Struct, frozen=True):
 
 def load_profile(target: str, overrides: Overrides | None = None) -> Profile:
     """`target` is a built-in profile's name, a fixture file or an OpenAPI document. Raises `FileError`."""
-    document, fixture = load_target(target, overrides)
-    with blaming(target):
+    document, fixture, problems = load_target(target, overrides)
+    try:
         behaviour = import_module(f"mockapi.profiles.{fixture.handlers}").BEHAVIOUR(document, fixture)
+    except FileError as problem:  # handlers know a mistake's key, but not its file
+        problems += [f"{target}: {line}" for line in str(problem).splitlines()]
+    if problems:
+        raise FileError("\n".join(problems))
     return Profile(target, document, fixture, behaviour)
 
 

@@ -6,11 +6,14 @@ from difflib import get_close_matches
 MAX_LISTED = 25
 
 
+def guess(text: str, names: Iterable[str]) -> str:
+    by_lower_case = {name.lower(): name for name in names}
+    near = get_close_matches(text.lower(), by_lower_case, n=1)
+    return f' Did you mean "{by_lower_case[near[0]]}"?' if near else ""
+
+
 def not_one_of(value: object, kind: str, choices: Iterable[str]) -> str:
     """As in: "minuet" is not a period. Did you mean "minute"? Choose from: second, minute, hour."""
     text, names = str(value)[:80], list(choices)
-    by_lower_case = {name.lower(): name for name in names}
-    near = get_close_matches(text.lower(), by_lower_case, n=1)
-    guess = f' Did you mean "{by_lower_case[near[0]]}"?' if near else ""
     listed = ", ".join(names[:MAX_LISTED]) + (", ..." if len(names) > MAX_LISTED else "")
-    return f'"{text}" is not {kind}.{guess} ' + (f"Choose from: {listed}." if names else "There are none.")
+    return f'"{text}" is not {kind}.{guess(text, names)} ' + (f"Choose from: {listed}." if names else "There are none.")

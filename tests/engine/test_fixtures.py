@@ -58,6 +58,13 @@ def test_every_mistake_is_reported_at_once_with_its_file_key_and_a_way_forward(f
     assert {key: words for key, words in expected.items() if words not in reported[key]} == {}
 
 
+def test_mistakes_that_only_the_handlers_can_see_are_in_the_same_message(mock):
+    with pytest.raises(FileError) as mistakes:
+        mock("plans: {free: {limits: {it: {allow: 1, per: minuet}}, caps: {projcts: 3}}}\nsandbox: {}")
+    keys = [line.split(": ")[1] for line in str(mistakes.value).splitlines()]
+    assert sorted(keys) == ["plans.free.caps.projcts", "plans.free.limits.it.per", "sandbox"]
+
+
 def test_a_mistake_is_blamed_on_the_file_that_holds_it(fixture_file, tmp_path):
     parent = fixture_file("limits: {it: {allow: 1, per: fortnight}}")
     with pytest.raises(FileError) as mistake:
@@ -74,6 +81,7 @@ def test_a_mistake_is_blamed_on_the_file_that_holds_it(fixture_file, tmp_path):
         ("plans: {free: {}}\nplans: {pro: {}}", "plans"),
         ("plans: [free]", "is not a mapping"),
         ("plans: {unlimited: {caps: {projects: 1}}}", "never refuses"),
+        ("limits: {burst: {allow: 5, per: day}}\nplans: {free: {limits: {brust: 3}}}", 'Did you mean "burst"'),
         ("version: 2", "version"),
         ("limits: {it: {per: day}}\nsandboxes: {default: {remaining: {it: 0}}}", "plan has no limit"),
         ("limits: {it: {allow: 5, per: day}}\nsandboxes: {default: {remaining: {it: 6}}}", "allows only 5"),
@@ -177,8 +185,8 @@ def test_a_damaged_fixture_is_refused_clearly_or_else_serves(fixture_file, seed)
     random, path, served = Random(seed), fixture_file(), 0
     for _ in range(100):
         damaged = deepcopy(EVERYTHING)
-        holder, key = random.choice(list(places(damaged)))
-        holder[key] = random.choice(JUNK)
+        for holder, key in random.sample(list(places(damaged)), random.choice([1, 1, 3])):
+            holder[key] = random.choice(JUNK)
         path.write_text(json.dumps(damaged))
         with suppress(FileError):
             api = InProcess(path).api()
