@@ -134,7 +134,7 @@ class Adapter:
             body.write(message["body"])
             size = body.tell()
             more = message["more_body"] and size <= self.app.largest_body
-        body.seek(0)
+        environ["wsgi.input"] = BytesIO(body.getvalue())  # reading all of this one copies nothing
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ.update({"wsgi.input_terminated": True, "CONTENT_LENGTH": str(size)})
         return True

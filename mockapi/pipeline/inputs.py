@@ -1,7 +1,9 @@
 """Decoding and validating a call's input, and matching rules against it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import orjson
@@ -75,7 +77,9 @@ def body_digest(call: Call) -> str | None:
         content_type = call.request.headers.get("content-type", "")
         if "boundary=" in content_type:
             boundary = content_type.partition("boundary=")[2].partition(";")[0].strip('" ')
-            raw = b"".join(sorted(blake2b(part).digest() for part in raw.split(b"--" + boundary.encode())))
+            marks = pairwise(re.finditer(re.escape(b"--" + boundary.encode()), raw))
+            parts = (memoryview(raw)[before.end() : after.start()] for before, after in marks)
+            raw = b"".join(sorted(blake2b(part).digest() for part in parts)) or raw
         elif "urlencoded" in content_type:
             raw = b"&".join(sorted(raw.split(b"&"), key=lambda pair: pair.partition(b"=")[0]))
         elif "json" in content_type:
