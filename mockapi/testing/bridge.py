@@ -1,7 +1,7 @@
 """The time bridge: this process's clock becomes a sandbox's, and sleeping moves both."""
 
-import math
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -41,8 +41,8 @@ class BridgedSleep:
     def __call__(self, seconds: float, /) -> None:
         __tracebackhide__ = True
         bridge = self.bridge
-        if not (bridge and bridge[1].is_worker() and 0 < seconds < math.inf):
-            return self.real(seconds)
+        if not (bridge and bridge[1].is_worker() and 0 < seconds <= threading.TIMEOUT_MAX):
+            return self.real(seconds)  # which raises for a wait that overflows, as it would in production
         if sys._getframe(1).f_globals.get("__name__") == "subprocess":  # it polls for a child, which runs in real time
             return self.real(seconds)
         sleep = Sleep()

@@ -53,13 +53,16 @@ def test_a_sleep_is_never_short(elapsed):
 def test_a_bad_length_is_refused_as_usual(mockapi):
     with pytest.raises(ValueError, match="non-negative"):
         time.sleep(-1)
+    with pytest.raises(OverflowError):
+        time.sleep(9_999_999_999)
 
 
-def test_a_sleep_past_the_end_of_time_raises_and_moves_nothing(elapsed):
+@pytest.mark.mockapi(now="9999-12-31T00:00:00Z")
+def test_a_sleep_past_the_end_of_time_raises_and_moves_nothing(mockapi):
     with pytest.raises(ControlError, match="9999"):
-        time.sleep(299e9)
+        time.sleep(FORTNIGHT)
     time.sleep(HOUR)
-    assert elapsed() == HOUR
+    assert datetime.now(UTC) == mockapi.clock.now() == datetime(9999, 12, 31, 1, tzinfo=UTC)
 
 
 def test_imported_names_are_rebound(elapsed):
