@@ -18,7 +18,7 @@ def finding(rule: str, fails: bool, message: str, requests: Iterable[int] = ()) 
 
 def about(rule: str, fails: bool, message: str, repeats: Sequence[Repeat]) -> Finding:
     """One finding for like repeats. The first is the one that the message describes."""
-    doubt = "" if repeats[0].certain else " It came at the same instant, so it may be another worker's call."
+    doubt = "" if repeats[0].certain else " But that may have been another worker's call."
     cited = [entry.id for it in repeats[: MAX_CITED // 2] for entry in (it.refusal.entry, it.entry)]
     return finding(rule, fails and repeats[0].certain, message + doubt, cited)
 

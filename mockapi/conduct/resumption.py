@@ -107,7 +107,8 @@ def _after_refusal(history: History, walk: Walk, refusal: Refusal, entry: Entry)
             another_worker = entry.id in history.repeats or walk.walkers < (history.terms.callers or 0)
             return None if another_worker else repeat
         if entry.page and entry.page[0] and walk.walkers == 1 and not walk.skip and _same_list(entry, refusal.entry):
-            walk.skip = Repeat(refusal, entry, not refusal.coincides_with(entry))  # pages may be fetched side by side
+            side_by_side = refusal.coincides_with(entry) or entry.id in history.repeats
+            walk.skip = Repeat(refusal, entry, not side_by_side)
     return None
 
 

@@ -81,7 +81,9 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
 
 def unbounded_retries(history: History) -> Iterator[Finding]:
     for run in history.runs:
-        if len(run.refusals) < MAX_ATTEMPTS:
+        if (
+            len(run.refusals) < MAX_ATTEMPTS or run.refusals[0].kind != "retryable"
+        ):  # the others have rules of their own
             continue
         attempts = {it.entry.id for it in run.refusals} | {it.entry.id for it in run.repeats}
         workers = _most_workers(run, history)

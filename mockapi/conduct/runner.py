@@ -64,7 +64,7 @@ class Runner:
         slots, futures = Semaphore(CPUS), {}
         with ThreadPoolExecutor(len(scenarios) or 1) as pool:
             try:
-                for scenario in sorted(scenarios, key=lambda it: not it.slow):
+                for scenario in sorted(scenarios, key=lambda it: (not it.slow, it.quick)):
                     slots.acquire()
                     futures[scenario.name] = pool.submit(self._run, scenario, slots.release)
                 return [futures[it.name].result() for it in scenarios]

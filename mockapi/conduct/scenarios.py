@@ -36,12 +36,14 @@ class Scenario:
     skew: int = 0
     """Seconds that the server's clock is ahead."""
     slow: bool = False
-    """A correct client may take long over it, so it starts first."""
+    """A client may take until the deadline over it, so it starts first."""
+    quick: bool = False
+    """It holds no wait, so it starts last, while the others wait."""
     retry_advised: bool = False
     unguided: bool = False
     """The client has to choose its own pause."""
-    lenient: str | None = None
-    """A rule that only warns here, since correct clients differ."""
+    readable: bool = True
+    """False if a correct client may misread the wait, so that coming back early only warns."""
 
     @property
     def plain(self) -> bool:
@@ -57,12 +59,13 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
     met = {fixture.errors[it.error].code for it in limits[first]}
     declared = {"500", "503", *operations[first].raw.get("responses", ())}  # another 5xx may be another operation's
     errors = [it for it in _errors(fixture) if it.status < 500 or str(it.status) in declared]
+    errors = [it for it in errors if (it.status, it.body, it.retry) != (429, "", "allowed")]  # that is `empty-429`
     scenarios = [
         *(Scenario(f"plain-{action}", "Nothing goes wrong", action) for action in operations),
         *metered,
         *(_error(shape, first) for shape in errors if shape.code not in met),
         *_odd_waits(fixture, throttle, first),
-        *_broken_answers(throttle, first),
+        *_broken_answers(fixture, throttle, first),
         *(_writes(fixture, throttle) if "write" in operations else ()),
         *(_pages(throttle, limits["list"]) if "list" in operations else ()),
     ]
@@ -110,11 +113,11 @@ def _errors(fixture: Fixture) -> Iterator[ErrorShape]:
 def _error(shape: ErrorShape, action: str) -> Scenario:
     name, about, kind = f"error-{shape.code}", f"{shape.status} {shape.code}", kind_of(shape)
     if kind == "permanent":
-        return Scenario(name, f"{about} every time", action, {"error": shape.code, "times": None})
+        return Scenario(name, f"{about} every time", action, {"error": shape.code, "times": None}, quick=True)
     if shape.retry == "after-reset":
         return Scenario(name, f"{about} for a day", action, _lasting(shape, FAR), slow=True)
     if shape.status >= 500 and shape.retry_after is None:
-        return Scenario(name, f"{about} once", action, {"error": shape.code}, retry_advised=True)
+        return Scenario(name, f"{about} once", action, {"error": shape.code}, quick=True, retry_advised=True)
     return Scenario(name, f"{about} for {WAIT} s", action, _lasting(shape, WAIT), retry_advised=kind == "retryable")
 
 
@@ -147,39 +150,37 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
     about = "Refused every time, with no Retry-After"
     yield scenario("always-refused", about, spelt(None, 0) | for_ever, slow=True, unguided=True)
     if epochs:
-        members = {"retry_after": 0, "headers": {"Retry-After": None} | epochs}
+        # Clients read the reset only when a counter is spent, which another kind of throttling does not show.
+        spent = {"error": "rate_limited"} if fixture.errors["rate_limited"].retry == "allowed" else {}
+        members = spent | {"retry_after": 0, "headers": {"Retry-After": None} | epochs}
         yield scenario("reset-in-the-past", "Refused once, with a reset that is over", members, retry_advised=True)
-    if epochs or has_retry_after:
-        members = {"retry_after_date": has_retry_after}
-        yield scenario("clock-skew", "The server's clock is 15 minutes behind", members, skew=SKEW)
+        about = "The server's clock is 15 minutes behind"
+        yield scenario("clock-skew", about, spent | spelt(None, WAIT), skew=SKEW, readable=False)
     if not has_retry_after:
         return
     yield scenario("retry-after-date", "Retry-After is a date", {"retry_after_date": True}, retry_advised=True)
-    yield scenario("retry-after-fraction", "Retry-After: 0.503", {"retry_after": 0.503}, lenient="early-retry")
+    yield scenario("retry-after-fraction", "Retry-After: 0.503", {"retry_after": 0.503}, readable=False)
     yield scenario("retry-after-duration", "Retry-After: 1m0s", spelt("1m0s", 1), slow=True, unguided=True)
     yield scenario("retry-after-nonsense", "Retry-After: soon", spelt("soon", 1), unguided=True)
     yield scenario("retry-after-zero", "Retry-After: 0 every time", {"retry_after": 0} | for_ever, slow=True)
     members = spelt(http_date(past), 0) | for_ever
     yield scenario("retry-after-past-date", "Retry-After is a past date every time", members, slow=True)
     yield scenario("retry-after-hour", "Retry-After: 3600", {"retry_after": 3600}, slow=True)
-    members = {"retry_after": 9_999_999_999}
-    yield scenario("retry-after-huge", "Retry-After: 9999999999", members, slow=True, lenient="early-retry")
+    yield scenario("retry-after-huge", "Retry-After: 9999999999", {"retry_after": 9_999_999_999}, slow=True)
 
 
-def _broken_answers(throttle: Fault, action: str) -> Iterator[Scenario]:
+def _broken_answers(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scenario]:
     wait = {} if "headers" in throttle else {"retry_after": WAIT}
     page = {"status": 429, "body": PROXY_PAGE.format("429 Too Many Requests")}
     yield Scenario("html-429", "A proxy's 429, in HTML", action, page | wait, retry_advised=True)
     yield Scenario("empty-429", "A 429 with no body", action, {"status": 429} | wait, retry_advised=True)
     page = {"status": 502, "body": PROXY_PAGE.format("502 Bad Gateway")}
     yield Scenario("html-502", "A proxy's 502, in HTML", action, page, unguided=True)
-    yield _dropped("connection-reset", "The connection is reset", action, {"drop": "reset"})
-    yield _dropped("cut-off-body", "The body stops halfway", action, {"drop": "truncate"})
-
-
-def _dropped(name: str, about: str, action: str, fault: Fault) -> Scenario:
-    """Many clients rightly let their HTTP library's own error through, which looks like a crash."""
-    return Scenario(name, about, action, fault, lenient="crashed")
+    if any(it.status == 403 and it.retry == "allowed" and states_retry_after(it) for it in _errors(fixture)):
+        fault = {"status": 403, "retry_after": WAIT, "body": {"message": "You are calling too often. Slow down."}}
+        yield Scenario("reworded-403", "A throttling 403, in other words", action, fault, retry_advised=True)
+    yield Scenario("connection-reset", "The connection is reset", action, {"drop": "reset"}, quick=True)
+    yield Scenario("cut-off-body", "The body stops halfway", action, {"drop": "truncate"}, quick=True)
 
 
 def _writes(fixture: Fixture, throttle: Fault) -> Iterator[Scenario]:
@@ -188,7 +189,7 @@ def _writes(fixture: Fixture, throttle: Fault) -> Iterator[Scenario]:
     about = f"The write is carried out, and answered {shape.status}"
     yield Scenario("write-then-error", about, "write", _lasting(shape, 1) | {"commit": True})
     about = "The write is carried out, and the connection reset"
-    yield _dropped("write-then-reset", about, "write", {"drop": "reset", "commit": True})
+    yield Scenario("write-then-reset", about, "write", {"drop": "reset", "commit": True}, quick=True)
 
 
 def _pages(throttle: Fault, limits: list[Limit]) -> Iterator[Scenario]:

@@ -78,11 +78,9 @@ def conclude(result: Result, reported: Sequence[Finding], fixture: Fixture, dead
         ending = _still_running(result, fixture, deadline)
     else:
         ending = _exit(result)
-    if scenario.skew:  # a client may read a date by its own clock, and is then early through no fault of its own
-        reported = [it for it in reported if it["rule"] != "early-retry"]
     findings = [*reported, *([ending] if ending else [])]
     for it in findings:
-        if it["rule"] == scenario.lenient:
+        if it["rule"] == "early-retry" and not scenario.readable:
             it["severity"] = "warn"
     failures = [it for it in findings if it["severity"] == "fail"]
     if len(failures) > 1 and ending in failures and ending["rule"] in CONSEQUENCES:
@@ -110,6 +108,10 @@ def _exit(result: Result) -> Finding | None:
         return None
     if result.status != SUCCEEDED:
         last = result.requests[-1]
+        if (last["fault"] or {}).get("drop") and result.status and result.status > 0:
+            # There was no answer to die on, and no API error to report: many clients pass on their HTTP library's.
+            message = f"{_how_it_ended(result)} after {_got(last)}. It could retry, or report an error of its own."
+            return finding("gave-up", False, message, [last["id"]])
         message = f"{_how_it_ended(result)} after {_got(last)}. It should recover, or report an API error and exit 3."
         return finding("crashed", True, message, [last["id"]])
     if not any(it["succeeded"] for it in attempts):

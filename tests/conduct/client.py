@@ -59,7 +59,9 @@ def pause(attempt, status, headers, answer):
         return 0
     if 400 <= status < 500 and status != 429 and b"rate limit" not in answer:
         return 0.1 if "retries-anything" in HABITS else None
-    if (wait := stated_wait(headers)) > 0:
+    if (wait := stated_wait(headers)) > 2**31 / 1000 and "overflows" in HABITS:
+        return 0.001  # as setTimeout does
+    if wait > 0 or (wait and "sleeps-backwards" in HABITS):
         return wait if wait <= 60 or "sleeps-on-quota" in HABITS else 60 if "caps-waits" in HABITS else None
     if "no-pause" in HABITS or ("instant-first-retry" in HABITS and attempt == 0):
         return 0

@@ -33,10 +33,15 @@ def test_failures_are_shown_written_and_can_be_waived(check):
 
 
 @pytest.mark.parametrize(
-    ("habit", "failures"), [("careful", {}), ("ignores-reset", {"limit-per_hour": {"early-retry"}})]
+    ("habit", "failures"),
+    [
+        ("careful", {}),
+        ("ignores-reset", {"limit-per_hour": {"early-retry"}}),
+        ("sleeps-backwards", {"clock-skew": {"crashed"}}),
+    ],
 )
 def test_a_users_document_is_judged_by_its_dialects_own_header(check, habit, failures):
-    options = ["--dialect", "github", "--limit", "5/hour", "--read", "GET /ping", "--only", "limit-*"]
+    options = ["--dialect", "github", "--limit", "5/hour", "--read", "GET /ping", "--only", "limit-*,clock-skew"]
     ran = check(PROJECTS, *options, "--", *CLIENT, habit, PATHS=json.dumps({"read": "/ping"}))
     assert (ran.status, ran.rules("fail")) == (int(bool(failures)), failures)
     assert ran.scenarios["limit-per_hour"]["requests"][0]["status"] == 403

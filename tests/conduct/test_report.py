@@ -220,6 +220,22 @@ def test_twenty_five_attempts_are_the_most(news, attempts, expected):
     assert found(news) == expected
 
 
+@pytest.mark.parametrize(
+    ("error", "rule"), [("quota_exceeded", "retried-spent-quota"), ("forbidden", "retried-permanent-error")]
+)
+def test_spinning_on_what_must_not_be_retried_is_one_bug(news, error, rule):
+    news.sandbox.inject(error, times=None)
+    calls(news, BRIEF, *[1] * 30)
+    assert found(news) == [(rule, "fail")]
+
+
+@pytest.mark.parametrize(("repeats", "severity"), [(1, "warn"), (2, "fail")])
+def test_a_lone_caller_may_refresh_its_only_token_once(news, repeats, severity):
+    news.sandbox.inject("unauthorized", times=None)
+    calls(news, BRIEF, *[1] * repeats)
+    assert found(news, callers=1) == [("retried-permanent-error", severity)]
+
+
 def test_many_workers_with_few_attempts_each_are_not_unbounded(news):
     news.sandbox.inject("rate_limited", retry_after=1, times=None)
     for _ in range(3):
@@ -303,6 +319,17 @@ def test_after_a_refusal_a_list_goes_on_from_the_refused_page(pages, expected):
     api.clock.advance(1)
     assert all(api.get(paths[page]).status_code == 200 for page in pages)
     assert found(api) == expected
+
+
+def test_of_pages_fetched_side_by_side_one_may_fail_and_another_succeed():
+    api, scout = (in_process("newsfeed").api(page_size=2) for _ in range(2))
+    second = f"{STORIES}?cursor={scout.get(STORIES).json['next_cursor']}"
+    third = f"{STORIES}?cursor={scout.get(second).json['next_cursor']}"
+    api.sandbox.inject("rate_limited", retry_after=1, nth=2)
+    assert [api.get(path).status_code for path in (STORIES, second, third)] == [200, 429, 429]
+    api.clock.advance(1)
+    assert api.get(third).status_code == 200
+    assert found(api) == [("lost-page", "warn")]
 
 
 def test_a_report_is_bounded_and_puts_failures_first(news):

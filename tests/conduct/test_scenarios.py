@@ -27,8 +27,8 @@ def test_every_refusal_of_a_profile_has_a_scenario():
     ("dialect", "has", "lacks"),
     [
         ("x-ratelimit", {"limit-per_minute", "reset-in-the-past", "retry-after-date"}, {"error-quota_exceeded"}),
-        ("openai", {"error-insufficient_quota", "error-slow_down"}, {"reset-in-the-past"}),
-        ("github", {"error-secondary_rate_limit", "error-missing_scope"}, {"error-quota_exceeded"}),
+        ("openai", {"error-insufficient_quota", "error-slow_down"}, {"reset-in-the-past", "reworded-403"}),
+        ("github", {"error-secondary_rate_limit", "error-missing_scope", "reworded-403"}, {"error-quota_exceeded"}),
         ("stripe", {"error-lock_timeout", "always-refused"}, {"retry-after-date", "clock-skew"}),
     ],
 )

@@ -18,6 +18,7 @@ CLIENT = [sys.executable, "-IS", str(Path(__file__).with_name("client.py"))]
 
 BUGS = {
     "reads-dates-as-zero": ("retry-after-date", "early-retry", "fail"),
+    "overflows": ("retry-after-huge", "early-retry", "fail"),
     "retries-quota": ("limit-read_per_month", "retried-spent-quota", "fail"),
     "retries-anything": ("error-missing_scope", "retried-permanent-error", "fail"),
     "never-gives-up": ("always-refused", "unbounded-retries", "fail"),
@@ -28,6 +29,7 @@ BUGS = {
     "sleeps-on-quota": ("limit-read_per_month", "hung", "fail"),
     "parses-before-status": ("html-429", "crashed", "fail"),
     "swallows-errors": ("error-invalid_token", "false-success", "fail"),
+    "lets-resets-through": ("connection-reset", "gave-up", "warn"),
     "never-retries": ("error-rate_limited", "gave-up", "warn"),
     "caps-waits": ("retry-after-hour", "long-wait", "warn"),
 }
@@ -35,7 +37,7 @@ STYLES = {
     "": "*",
     "never-retries": "*-refused",
     "instant-first-retry refreshes-token": "retry-after-zero error-invalid_token",
-    "lets-resets-through": "*reset cut-off-body",
+    "lets-resets-through": "write-then-reset cut-off-body",
     "integers-only": "retry-after-fraction retry-after-nonsense",
     "pre-flight": "error-rate_limited write-refused page-spends-limit",
     "workers": "limit-read_per_month error-missing_scope *-refused",
