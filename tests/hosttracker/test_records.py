@@ -60,6 +60,24 @@ def test_a_bad_monitor_has_the_vendors_code_and_changes_nothing(api, body, code,
     assert (len(api.rows("/monitor")), len(api.rows("/contact"))) == (3, 1)
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "code", "pointer"),
+    [
+        ("/contact", {"type": "sms"}, "validation_failed", "/address"),
+        ("/contact", {"type": "http", "address": "hooks"}, "invalid_url", "/address"),
+        ("/contact", email(mimeType="text/plain"), "validation_failed", "/mimeType"),
+        ("/contact", email(activePeriod={"timezone": "CEST"}), "validation_failed", "/activePeriod/timezone"),
+        ("/check", {"url": "example.com"}, "invalid_url", "/url"),
+        ("/check", site(dnsQuery=["A"]), "invalid_settings", "/dnsQuery"),
+        ("/check", site(type="waterfall", deviceEmulation="Fridge"), "unknown_enum_value", "/deviceEmulation"),
+        ("/check", site(pools=["asia"], locations=[{"countries": ["DE"]}]), "validation_failed", "/locations"),
+    ],
+)
+def test_a_bad_contact_or_check_has_the_vendors_code(api, path, body, code, pointer):
+    response = api.keyed(path, body)
+    assert (response.json["code"], entry(response)["pointer"]) == (code, pointer)
+
+
 WINDOW = {"from": 1, "to": 2, "monitorIds": [NOBODY]}
 RESET = {"ids": [NOBODY], "operation": "resetStats"}
 
@@ -181,6 +199,7 @@ def test_a_report_subscription_is_one_thing_from_either_side(api, monitor, conta
     api.put(f"/contact/{contact}/report/{monitor}", {"frequencies": ["monthly"]})
     assert api.rows(f"/monitor/{monitor}/report", "frequencies") == [["monthly"]]
     assert len(api.rows("/report?monitor.type=ping&contact.q=oncall")) == 1
+    assert len(api.rows(f"/report?monitor.id={monitor.upper()}&contact.id={contact}")) == 1
     assert api.rows("/report?monitor.type=http") == api.rows("/report?contact.confirmed=false") == []
 
     seen = api.get(f"/monitor/{monitor}/report/{contact}", token=api.sandbox.mint_token(scopes=["monitor"])).json

@@ -8,6 +8,7 @@ from mockapi.profiles.hosttracker import reference
 from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE
 from mockapi.profiles.hosttracker.filters import conditions_of, one_of, overlaps, same_text, walk_rows
 from mockapi.profiles.hosttracker.listing import envelope
+from mockapi.profiles.hosttracker.monitor_rules import default_interval
 from mockapi.profiles.hosttracker.plan import CONTACT_TYPES, feature
 from mockapi.profiles.hosttracker.problems import MESSENGERS
 from mockapi.profiles.hosttracker.reference import AGENTS, HIDDEN_POOLS, MONITOR_TYPES, POOLS, WORLD
@@ -43,8 +44,8 @@ def list_monitor_types(call: Call) -> Record:
             "presets": ["bl:ru"] if name == "http" else [],
         }
         if call.token:
-            sold = [kind.floor] if kind.fixed else [it for it in feature(call.sandbox, "intervals") if it >= kind.floor]
-            row["accountLimits"] = {"minInterval": min(sold, default=kind.floor), "available": bool(sold)}
+            shortest = default_interval(call.sandbox, kind)
+            row["accountLimits"] = {"minInterval": shortest or kind.floor, "available": shortest is not None}
         rows.append(row)
     return _serve(call, rows)
 

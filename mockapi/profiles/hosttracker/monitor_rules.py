@@ -4,7 +4,7 @@ from mockapi.call import Call
 from mockapi.profiles.hosttracker import reference, store
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import from_violations, invalid, problem
-from mockapi.profiles.hosttracker.reference import MONITOR_TYPES
+from mockapi.profiles.hosttracker.reference import MONITOR_TYPES, MonitorType
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec.violations import explain
@@ -20,13 +20,19 @@ EVERYWHERE = {"pools": [reference.WORLD], "fallback": None, "excludedAgents": []
 TARGET_SETTINGS = ("probeUrl", "server", "host")
 
 
+def default_interval(sandbox: Sandbox, kind: MonitorType) -> int | None:
+    """The shortest that both the type and the plan allow, if there is one."""
+    sold = (it for it in feature(sandbox, "intervals") if it >= kind.floor)
+    return kind.floor if kind.fixed else min(sold, default=None)
+
+
 def new_monitor(sandbox: Sandbox, body: Record, now: int) -> Record:
     kind = MONITOR_TYPES[body["type"]]
     blank = {
         "id": store.new_id(sandbox),
         "type": body["type"],
         **DEFAULTS,
-        "interval": kind.floor if kind.fixed else min(_intervals(sandbox, kind.floor), default=kind.floor),
+        "interval": default_interval(sandbox, kind) or kind.floor,
         "locations": None if kind.fixed else EVERYWHERE,
         "tags": [],
         "settings": {},
@@ -89,14 +95,10 @@ def check(call: Call, monitor: Record, body: Record, is_new: bool) -> None:
         _check_settings(call, monitor, body.get("settings", {}))
 
 
-def _intervals(sandbox: Sandbox, floor: int) -> list[int]:
-    return [it for it in feature(sandbox, "intervals") if it >= floor]
-
-
 def _check_interval(call: Call, name: str, interval: int | None) -> None:
     kind, sold = MONITOR_TYPES[name], feature(call.sandbox, "intervals")
     floor = {"type": name, "minInterval": kind.floor}
-    if not kind.fixed and not _intervals(call.sandbox, kind.floor):
+    if default_interval(call.sandbox, kind) is None:
         detail = f"A {name} monitor needs {kind.floor} seconds or more, and the {call.plan.name} plan has only {sold}."
         raise problem("package_interval_conflict", detail, "/interval", **floor, allowed=sold)
     if interval is not None and interval not in sold:
