@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from mockapi.conduct import output
+from mockapi.conduct.process import shared_bytecode
 from mockapi.conduct.runner import Runner
 from mockapi.conduct.scenarios import Scenario, plan_scenarios
 from mockapi.conduct.verdict import Result
@@ -76,10 +77,10 @@ def run(options: Options) -> int:
     try:
         for path in filter(None, (options.json, options.junit)):
             path.parent.mkdir(parents=True, exist_ok=True)
-        with launch(options.target, *served) as server:
+        with launch(options.target, *served) as server, shared_bytecode() as variables:
             click.echo(f"Running {len(chosen)} scenarios ", nl=False, err=True)
-            plan, command = plans[plan_name], options.command
-            runner = Runner(server, profile, plan, operations, command, options.deadline, waived, _show_progress)
+            plan, command, deadline = plans[plan_name], options.command, options.deadline
+            runner = Runner(server, profile, plan, operations, command, deadline, waived, _show_progress, variables)
             try:
                 results = runner.check(chosen)
             finally:

@@ -5,8 +5,10 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
 MAX_OUTPUT = 2000
@@ -31,8 +33,11 @@ class Process:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._popen, suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of only zombies
-            os.killpg(self._popen.pid, signal.SIGKILL)
+        with self._popen:
+            children = _descendants(self._popen.pid) if self._popen.returncode is None else []
+            for group in (self._popen.pid, *children):  # some, such as `timeout`, lead a group of their own
+                with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of only zombies
+                    os.killpg(group, signal.SIGKILL)
 
     @property
     def output(self) -> str:
@@ -49,3 +54,20 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._popen.wait(max(0, end - time.monotonic()))
         return self._popen.returncode
+
+
+def _descendants(pid: int) -> list[int]:
+    """Only Linux lists them."""
+    children: list[int] = []
+    with suppress(OSError):  # it has just ended
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            children += map(int, listing.read_text().split())
+    return [it for child in children for it in (child, *_descendants(child))]
+
+
+@contextmanager
+def shared_bytecode() -> Iterator[dict[str, str]]:
+    """Variables that spare a Python command from compiling its imports in every run, where it may not cache them."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        elsewhere = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        yield elsewhere if os.environ.get("PYTHONDONTWRITEBYTECODE") else {}

@@ -37,6 +37,7 @@ class Runner:
     deadline: float
     waived: Collection[str]
     on_result: Callable[[Result], None]
+    environment: Mapping[str, str] = field(default_factory=dict)
     _callers: dict[str, int] = field(default_factory=dict)
     _stop: Event = field(default_factory=Event)
 
@@ -77,9 +78,10 @@ class Runner:
         with ExitStack() as starting:
             starting.callback(free_slot)
             sandbox, token = self._prepare(scenario, result.operation)
-            variables = {"URL": sandbox.url, "TOKEN": token, "ACTION": scenario.action, "SANDBOX": sandbox.id}
+            given = {"URL": sandbox.url, "TOKEN": token, "ACTION": scenario.action, "SANDBOX": sandbox.id}
+            variables = {f"MOCKAPI_{name}": it for name, it in given.items()}
             began = time.monotonic()
-            with Process(self.command, {f"MOCKAPI_{name}": it for name, it in variables.items()}) as process:
+            with Process(self.command, {**self.environment, **variables}) as process:
                 self._watch(process, sandbox, result, starting.close)
         result.output, result.seconds = process.output, time.monotonic() - began
         if not self._stop.is_set():
@@ -109,7 +111,7 @@ class Runner:
         end, progress = time.monotonic() + START_UP * self.deadline, (False, False)
         most_refusals = MAX_ATTEMPTS * self._callers.get(result.scenario.action, 1)
         while True:
-            result.status = process.wait(0.25 if result.requests else 0.03)
+            result.status = process.wait(min(0.5 if result.requests else 0.05, end - time.monotonic()))
             result.requests += sandbox.requests(after=result.requests[-1]["id"] if result.requests else 0)
             refusals = len(result.refusals)
             if progress != (progress := (bool(result.requests), bool(refusals))):

@@ -95,11 +95,22 @@ def test_a_command_that_supports_nothing_is_misuse(check):
     assert (ran.status, ran.scenarios["plain-read"]["verdict"]) == (2, "skipped")
 
 
-@pytest.mark.parametrize("ending", ["deadline", "signal"])
-def test_a_hung_command_is_ended_with_its_children(tmp_path, ending):
+def test_python_compiles_once_and_writes_no_bytecode_where_it_was_told_not_to(check, tmp_path):
+    write(tmp_path, "sdk.py", "")
+    script = "import os, sdk; print('cached', os.path.exists(sdk.__cached__), sdk.__cached__); exit(4)"
+    variables = {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+    ran = check("zactonz", "--", sys.executable, "-c", script, **variables)
+    _, exists, path = ran.scenarios["plain-read"]["output"].split()
+    assert (exists, os.access(path, os.F_OK), [it.name for it in tmp_path.iterdir()]) == ("True", False, ["sdk.py"])
+
+
+@pytest.mark.parametrize(
+    ("ending", "wrapper"), [("deadline", ""), ("signal", "timeout 600" if sys.platform == "linux" else "")]
+)
+def test_a_hung_command_is_ended_with_its_children(tmp_path, ending, wrapper):
     os.mkfifo(pipe := tmp_path / "pipe")
     deadline = ["--deadline", "1" if ending == "deadline" else "600"]
-    command = ["check", "zactonz", *deadline, "--", "sh", "-c", f"sleep 600 > {pipe} & wait"]
+    command = ["check", "zactonz", *deadline, "--", "sh", "-c", f"{wrapper} sh -c 'sleep 600 > {pipe}' & wait"]
     with subprocess.Popen([sys.executable, "-m", "mockapi", *command]) as checker, pipe.open() as held_by_the_child:
         if ending == "signal":
             checker.send_signal(signal.SIGTERM)
