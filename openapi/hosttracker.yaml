@@ -14,6 +14,7 @@ x-shared:
     - &label {type: string, maxLength: 1000}
     - &flag {type: boolean}
     - &int {type: integer}
+    - &int32 {type: integer, minimum: -2147483648, maximum: 2147483647}
     - &number {type: number}
     - &id {type: string, format: uuid}
     - &instant {type: integer, minimum: 0, maximum: 253370764799}
@@ -1550,7 +1551,7 @@ components:
               domainExp, dnsbl, webRisk]
           name: *labelOrNull
           url: &target {type: string, maxLength: 2048, description: 'By type: an http(s) URL, a host, or host:port.'}
-          interval: {<<: *int, description: Seconds. One of the account's `limits.intervals`.}
+          interval: {<<: *int32, description: Seconds. One of the account's `limits.intervals`.}
           cronSchedule: {<<: *labelOrNull, pattern: '^[-0-9A-Za-z*/,?#]+( [-0-9A-Za-z*/,?#]+){4,6}$'}
           enabled: *flag
           openStat: *flag
@@ -1596,7 +1597,7 @@ components:
                 name: *labelOrNull
                 language: *labelOrNull
                 gateway: *labelOrNull
-                alertDelay: {<<: *int, description: Minutes. One of the account's `limits.alertDelays`.}
+                alertDelay: {<<: *int32, description: Minutes. One of the account's `limits.alertDelays`.}
               ref: *label
               type: {type: string, enum: [email, sms, voiceCall, http]}
         alertSubscriptions:
@@ -1769,7 +1770,7 @@ components:
       <<: *closed
       required: [filter, expectedCount]
       not: *twoSpellings
-      properties: {<<: *monitorJobOptions, filter: *monitorFilter, expectedCount: *int}
+      properties: {<<: *monitorJobOptions, filter: *monitorFilter, expectedCount: *int32}
     Selection:
       type: object
       required: [matched, truncated, max]
@@ -1887,7 +1888,7 @@ components:
     ContactBulkDelete:
       <<: *closed
       required: [filter, expectedCount]
-      properties: {<<: *jobOptions, filter: *contactFilter, expectedCount: *int}
+      properties: {<<: *jobOptions, filter: *contactFilter, expectedCount: *int32}
     ContactBulkWrite:
       <<: *closed
       description: From 1 to 500 items in the three lists together.
