@@ -149,11 +149,24 @@ class Decoder:
         settled: bool = False,
     ) -> Any:
         settled = settled or type(value) is str
-        plain = value if settled else _without_uploads(value)
+        plain = value if settled else self._without_uploads(value, schema)
         if not self.schemas.validator(schema, "request", self.where).is_valid(plain):
             violations += explain(self.schemas, schema, plain, location, path)
             return value
         return value if settled else self._settle(value, schema, location, path, violations)
+
+    def _without_uploads(self, value: Any, schema: Any) -> Any:
+        """To a schema, a file is a string. It is copied into one only if its length is to be checked."""
+        schemas = self.schemas
+        if type(value) is dict:
+            return {name: self._without_uploads(each, schemas.member(schema, name)) for name, each in value.items()}
+        if type(value) is list:
+            items = schemas.items(schema)
+            return [self._without_uploads(each, items) for each in value]
+        if type(value) is not Upload:
+            return value
+        is_measured = any(schemas.keyword(schema, it) is not None for it in ("minLength", "maxLength"))
+        return (value.data if is_measured else value.data[:1024]).decode("latin-1")
 
     def _settle(self, value: Any, schema: Any, location: Location, path: Path, violations: list[Violation]) -> Any:
         """Make every integer an `int` that fits 64 bits, as handlers and the JSON library expect."""
@@ -200,12 +213,3 @@ def _fields(reader: Reader, request: Request, path_params: dict[str, str]) -> Fi
 def _as_upload(value: Any) -> Any:
     """A file's part need not have a filename."""
     return Upload("", "application/octet-stream", value.encode()) if type(value) is str else value
-
-
-def _without_uploads(value: Any) -> Any:
-    """To a schema, a file is a string."""
-    if type(value) is dict:
-        return {name: _without_uploads(each) for name, each in value.items()}
-    if type(value) is list:
-        return [_without_uploads(each) for each in value]
-    return value.data.decode("latin-1") if type(value) is Upload else value

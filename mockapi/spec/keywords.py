@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import orjson
 
 Schema = dict[str, Any]
+Direction = Literal["request", "response"]
 
 SCHEMAS = "#/components/schemas/"
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
@@ -85,6 +86,14 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else orjson.dumps(value).decode()
 
 
+def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
+    """The values of a discriminator that pick an alternative."""
+    ref = branch.get("$ref") if type(branch) is dict else None
+    mapping = discriminator.get("mapping")
+    mapped = [value for value, target in mapping.items() if target == ref] if type(mapping) is dict else []
+    return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
+
+
 def _upgrade_type(schema: Schema, legacy: bool) -> None:
     declared = schema.pop("type", [])
     if declared == "file":
@@ -117,5 +126,7 @@ def _mend_values(schema: Schema, types: list[str]) -> None:
         del schema["enum"]
         if all(each.isdecimal() and len(each) < 19 for each in enum):
             schema["enum"] = [int(each) for each in enum]
+    elif types == ["boolean"] and enum and all(each in ("true", "false") for each in enum):
+        schema["enum"] = [each == "true" for each in enum]
     elif enum and types == ["array"] and not any(type(each) is list for each in enum):  # or was meant for the items
         schema["items"] = {"allOf": [schema.get("items", {})], "enum": schema.pop("enum")}

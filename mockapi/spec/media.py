@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote_plus
 
 import orjson
@@ -108,6 +108,7 @@ def _parse_multipart(body: bytes, content_type: str) -> Fields:
         raise MalformedBody(f"the multipart body is broken: {error}") from None
     fields: Fields = {name or "": list(values) for name, values in texts.lists()}
     for name, file in files.items(multi=True):
-        upload = Upload(file.filename or "", file.content_type or "application/octet-stream", file.read())
+        data = cast(io.BytesIO, file.stream).getvalue()  # unlike `read`, this makes no copy
+        upload = Upload(file.filename or "", file.content_type or "application/octet-stream", data)
         fields.setdefault(name or "", []).append(upload)
     return fields

@@ -6,9 +6,9 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from mockapi.spec.keywords import TYPES, Schema
+from mockapi.spec.keywords import TYPES, Direction, Schema, tags_of
 from mockapi.spec.patterns import MAX_LENGTH, matching
-from mockapi.spec.schemas import Direction, Schemas, own_types, tags_of
+from mockapi.spec.schemas import Schemas, own_types
 from mockapi.spec.swagger import objects
 from mockapi.spec.texts import believable, words_of
 
@@ -35,7 +35,7 @@ class Sampler:
         self.direction: Direction = direction
         self._open: list[Any] = []
         self._size = 0
-        self._lean = False
+        self._lean = self._trusting = False
 
     def described(self, holder: dict[str, Any], name: str = "") -> Any:
         """A value for a media type, a parameter or a header."""
@@ -49,6 +49,7 @@ class Sampler:
         """A schema that nothing we try can satisfy gets the last try."""
         for attempt in range(ATTEMPTS):
             self._size, self._lean = 0, attempt >= ATTEMPTS // 3 and attempt % 2 == 1
+            self._trusting = attempt == 0  # only the whole is checked, which spares a validator for each alternative
             value = self._value(schema, name)
             if self.schemas.fits(value, schema, self.direction) or self._size > MAX_SIZE:
                 break
@@ -103,7 +104,7 @@ class Sampler:
         for self._lean in (was_lean, not was_lean):
             for branch, whole in branches:
                 value = self._tagged(self._value(whole, name), flat, branch)
-                if self.schemas.fits(value, schema, self.direction):
+                if self._trusting or self.schemas.fits(value, schema, self.direction):
                     self._lean = was_lean
                     return value
         self._lean = was_lean
@@ -203,6 +204,9 @@ class Sampler:
         text = believable(
             name, "byte" if flat.get("contentEncoding") == "base64" else flat.get("format", ""), self.random
         )
+        if flat.get("format") == "date-time":
+            spellings = (text[:-1] + ending for ending in ("Z", ".000Z", "+00:00", ".000+00:00", ".000000Z"))
+            text = next((each for each in spellings if self.schemas.fits(each, schema, self.direction)), text)
         text = text[:longest].ljust(shortest, "x")
         if "pattern" in flat or "format" in flat:
             for stretch in (6, 3, 1, 0, shortest, 12, *range(shortest + 1)[:80], 1, 2, 4, 8) * 2:
@@ -231,7 +235,10 @@ class Sampler:
         usual = _USUAL.get((words_of(name) or [""])[-1], (1, 100))
         first, span = math.ceil(usual[0] / step), math.ceil((usual[1] - usual[0]) / step)
         first = int(max(low, first if first <= high else high - span))
-        number = self.random.randint(first, int(min(high, first + span))) * step
+        for _ in range(ATTEMPTS):  # many validators divide floats, and to them 0.3 is no multiple of 0.1
+            number = self.random.randint(first, int(min(high, first + span))) * step
+            if "multipleOf" not in flat or (float(number) / float(step)).is_integer():
+                break
         return int(number) if whole and abs(number) < 2**63 else float(number)
 
     def _is_roomy(self) -> bool:

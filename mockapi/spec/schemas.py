@@ -1,29 +1,17 @@
 """Questions about a document's schemas: what one amounts to, and whether a value fits it."""
 
-import re
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import Any
 
 import jsonschema_rs
 
-from mockapi.spec.keywords import SCHEMAS, Schema, map_subschemas
-
-Direction = Literal["request", "response"]
+from mockapi.spec.compiler import Compiler
+from mockapi.spec.keywords import SCHEMAS, Direction, Schema
 
 HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 """The mark of a property that does not travel in each direction."""
 
-_INTEGER_FORMATS = {
-    "int32": (-(2**31), 2**31 - 1),
-    "int64": (-(2**63), 2**63 - 1),
-    "uint32": (0, 2**32 - 1),
-    "uint64": (0, 2**64 - 1),
-}
 _PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
-_NOT_FOR_VALIDATION = {"title", "description", "default", "example", "examples", "xml", "discriminator", "deprecated"}
-_NOT_FOR_VALIDATION |= {"$defs", "definitions", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"}
-_IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
-_BASE64 = re.compile(r"[\w+/\r\n-]*={0,2}\s*", re.ASCII)
 ANYTHING: Schema = {}
 
 
@@ -32,7 +20,7 @@ class Schemas:
 
     def __init__(self, named: dict[str, Any], warn: Callable[[str], None]) -> None:
         self.named = named
-        self._warn = warn
+        self._compilers = {direction: Compiler(self, direction, warn) for direction in HIDDEN}
         self._flat: dict[int, tuple[Any, Schema]] = {}
         self._types: dict[int, frozenset[str]] = {}
         self._members: dict[int, dict[str, Any]] = {}
@@ -138,47 +126,8 @@ class Schemas:
     def validator(self, schema: Any, direction: Direction, where: str = "a schema") -> jsonschema_rs.Validator:
         key = id(schema), direction
         if key not in self._validators:
-            self._validators[key] = schema, self._compile(self.standalone(schema, direction), where)
+            self._validators[key] = schema, self._compilers[direction].compile(schema, where)
         return self._validators[key][1]
-
-    def standalone(self, schema: Any, direction: Direction) -> Schema:
-        """Plain JSON Schema that needs no other, with OpenAPI's own keywords applied for one direction."""
-        keys: dict[tuple[str, frozenset[str]], str] = {}
-        waiting: list[tuple[str, Any, frozenset[str]]] = []
-
-        def convert(node: Any, exempt: frozenset[str] = frozenset()) -> Any:
-            if type(node) is not dict:
-                return node is not False
-            # `required` and the `readOnly` that lifts it may sit in different members of an `allOf`.
-            exempt |= self.hidden(node, direction)
-            plain = {
-                keyword: map_subschemas(
-                    keyword, value, (lambda c: convert(c, exempt)) if keyword in _IN_PLACE else convert
-                )
-                for keyword, value in node.items()
-                if keyword not in _NOT_FOR_VALIDATION and not keyword.startswith("x-")
-            }
-            if "$ref" in node:
-                use = node["$ref"], exempt
-                if use not in keys:
-                    keys[use] = str(len(keys))
-                    waiting.append((keys[use], self.target(node), exempt))
-                plain["$ref"] = f"#/$defs/{keys[use]}"
-            if "required" in plain:
-                plain["required"] = [name for name in plain["required"] if name not in exempt]
-            if bounds := _INTEGER_FORMATS.get(plain.get("format", "")):
-                plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
-            if direction == "request":
-                _discriminate(self.discriminator(node), node, plain)
-                if node.get("x-nullable"):
-                    return {"if": {"type": "null"}, "else": plain}
-            return plain
-
-        root = {"allOf": [convert(schema)], "$defs": {}}
-        while waiting:
-            key, target, exempt = waiting.pop()
-            root["$defs"][key] = convert(target, exempt)  # type: ignore[index]
-        return root
 
     def hidden(self, schema: Any, direction: Direction) -> frozenset[str]:
         """The names of the properties that do not travel in a direction."""
@@ -201,18 +150,6 @@ class Schemas:
             for name, each in value.items()
             if self.flat(members.get(name)).get(mark) is not True
         }
-
-    def _compile(self, schema: Schema, where: str) -> jsonschema_rs.Validator:
-        """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""
-        while True:
-            try:
-                return jsonschema_rs.Draft202012Validator(
-                    schema, validate_formats=True, formats={"byte": _is_base64}, offline=True
-                )
-            except jsonschema_rs.ValidationError as error:
-                self._warn(f"{where}: a rule is not checked: {error.message[:200]}")
-                if not _drop(schema, error.instance_path):
-                    schema = {}
 
 
 def own_types(flat: Schema) -> frozenset[str]:
@@ -247,45 +184,3 @@ def _merge(merged: Schema, part: Schema) -> None:
             merged[keyword] = (max if "min" in keyword.lower() else min)(merged[keyword], value)
         else:
             merged[keyword] = value
-
-
-def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
-    """The values of a discriminator that pick an alternative."""
-    ref = branch.get("$ref") if type(branch) is dict else None
-    mapping = discriminator.get("mapping")
-    mapped = [value for value, target in mapping.items() if target == ref] if type(mapping) is dict else []
-    return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
-
-
-def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) -> None:
-    """A discriminator's value picks the alternative, however many of the others the value would also fit."""
-    keyword = "oneOf" if "oneOf" in schema else "anyOf"
-    if (name := discriminator.get("propertyName")) and keyword in schema:
-        branches = plain.pop(keyword)
-        choice = {keyword: branches}
-        for branch, converted in zip(schema[keyword], branches, strict=True):
-            if (tags := tags_of(discriminator, branch)) and len(branches) < 50:  # each adds a level of nesting
-                picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
-                choice = {"if": picked, "then": converted, "else": choice}
-        plain["allOf"] = [*plain.get("allOf", ()), choice]
-
-
-def _drop(node: Any, path: list[str | int]) -> bool:
-    """Remove what `path` leads to, or the list that holds it."""
-    holder = None
-    for step in path:
-        if type(node) is dict and str(step) in node:
-            holder = node, str(step)
-            node = node[str(step)]
-        elif type(node) is list and type(step) is int and step < len(node):
-            node = node[step]
-        else:
-            return False
-    if holder is None or holder[1] == "$defs" or holder[1].isdigit():
-        return False
-    del holder[0][holder[1]]
-    return True
-
-
-def _is_base64(text: str) -> bool:
-    return _BASE64.fullmatch(text) is not None

@@ -47,6 +47,9 @@ _WILDCARDS = {
     "application/*+json": JSON,
     "image/*": "image/png",
     "text/*": "text/plain",
+    "audio/*": "audio/mpeg",
+    "video/*": "video/mp4",
+    "font/*": "font/woff2",
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64encode
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlparse
@@ -64,8 +65,11 @@ class Judge:
     def faults(self, operation, response):
         """Why this is not a declared success of the operation."""
         keys = [key for key in self.follow(self.uri, "paths")[1] if re.split("[?#]", key)[0] == operation.path]
-        key = next(key for key in keys if operation.method.lower() in self.follow(self.uri, "paths", key)[1])
-        address, declared = self.follow(self.uri, "paths", key, operation.method.lower())
+        method = operation.method.lower()
+        twins = [
+            self.follow(self.uri, "paths", it, method) for it in keys if method in self.follow(self.uri, "paths", it)[1]
+        ]
+        address, declared = next((it for it in twins if it[1].get("operationId") == operation.id), twins[0])
         status, responses = str(response.status_code), declared.get("responses") or {"default": None}
         name = next((it for it in (status, status[0] + "XX", "default") if it in responses), None)
         has_success = any(it[0] in "23d" for it in responses)
@@ -76,7 +80,10 @@ class Judge:
         address, declared = self.follow(address, "responses", name)
         steps = ["schema"] if "schema" in declared else []
         if declared.get("content") and status != "204":
-            media_type = next((it for it in declared["content"] if it in (response.content_type, "*/*")), None)
+            sent = response.content_type or ""
+            media_type = next(
+                (it for it in (sent, *declared["content"]) if it in declared["content"] and fnmatch(sent, it)), None
+            )
             if media_type is None:
                 return [f"undeclared media type {response.content_type}"]
             steps = ["content", media_type, "schema"] if "schema" in declared["content"][media_type] else []

@@ -143,3 +143,29 @@ def test_xml_is_read_by_its_hints_and_never_with_a_doctype():
     assert decode(document, body=body, media_type="text/xml").body == {"id": 7, "tags": ["a & b"], "n": [1]}
     with pytest.raises(MalformedBody, match="DOCTYPE"):
         decode(document, body=b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', media_type="text/xml")
+
+
+def test_a_file_s_length_is_checked():
+    document = taking({"properties": {"file": TEXT | {"format": "binary", "maxLength": 5000}}}, media_type=MULTIPART)
+    fitting, larger = (multipart((b'name="file"; filename="a"', b"\xff" * size)) for size in (5000, 5001))
+
+    assert len(decode(document, body=fitting, media_type=PARTS).body["file"].data) == 5000
+    assert refused(document, body=larger, media_type=PARTS) == [("file", "maxLength")]
+
+
+def test_a_closed_schema_that_would_forbid_a_required_member_takes_those_of_its_all_of():
+    base = {"properties": {"a": TEXT}, "additionalProperties": False}
+    both = {"allOf": [ref("Base"), {"properties": {"b": COUNT, "c": COUNT}, "required": ["b"]}]}
+    document = taking({"properties": {"both": both, "base": ref("Base")}}, {"Base": base})
+
+    assert decode(document, body={"both": {"a": "", "b": 1, "c": 2}})
+    assert refused(document, body={"both": {"b": 1, "d": 1}, "base": {"b": 1}}) == [
+        ("base.b", "unknown"),
+        ("both.d", "unknown"),
+    ]
+
+
+def test_booleans_that_an_enum_has_in_quotes_are_booleans():
+    document = taking({"type": "boolean", "enum": ["true"]})
+
+    assert (decode(document, body=True).body, refused(document, body=False)) == (True, [("", "enum")])

@@ -4,6 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from mockapi.spec import example_request
+from mockapi.spec.compiler import Compiler
 from mockapi.spec.samples import Sampler
 from tests.spec.documents import content, load, ref
 
@@ -23,6 +24,8 @@ def sample(schema, seed=0, **schemas):
         TEXT | {"pattern": r"^(\+[1-9]\d+|client:[^\s:]+)$", "minLength": 20},
         TEXT | {"pattern": r"^(?=.*\d)[a-z\d]+$", "maxLength": 5},
         TEXT | {"minLength": 40},
+        *(TEXT | {"format": "date-time", "minLength": it, "maxLength": it} for it in (24, 25)),
+        {"type": "number", "multipleOf": 0.01},
         COUNT | {"exclusiveMinimum": 1000, "maximum": 1007, "multipleOf": 7},
         COUNT | {"maximum": -5},
         {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.001},
@@ -60,6 +63,17 @@ def test_a_cycle_ends_where_it_would_repeat():
     toy = {"properties": {"pet": ref("Pet")}, "required": ["pet"]}
 
     assert sample(ref("Pet"), Pet=pet, Toy=toy) == {"toys": [{"pet": {"toys": []}}]}
+
+
+def test_alternatives_that_reach_each_other_are_sampled_with_one_validator(monkeypatch):
+    def linked(number):
+        return {"properties": {f"to{it}": {"anyOf": [ref(f"S{it}"), TEXT]} for it in range(5) if it != number}}
+
+    compiled, original = [], Compiler.compile
+    monkeypatch.setattr(Compiler, "compile", lambda *arguments: compiled.append(1) or original(*arguments))
+
+    assert sample(ref("S0"), **{f"S{it}": linked(it) for it in range(5)})["to1"]["to2"]
+    assert len(compiled) == 1
 
 
 def test_a_discriminator_names_the_alternative_that_was_made():

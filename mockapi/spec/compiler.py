@@ -1,0 +1,144 @@
+"""Build validators, with OpenAPI's own keywords put as plain JSON Schema for one direction."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import jsonschema_rs
+
+from mockapi.spec.keywords import Direction, Schema, map_subschemas, tags_of
+
+if TYPE_CHECKING:
+    from mockapi.spec.schemas import Schemas
+
+Names = frozenset[str]
+Use = tuple[str, Names, Names]
+"""A reference, the members that need not be sent there, and those that may be although it does not list them."""
+
+_INTEGER_FORMATS = {
+    "int32": (-(2**31), 2**31 - 1),
+    "int64": (-(2**63), 2**63 - 1),
+    "uint32": (0, 2**32 - 1),
+    "uint64": (0, 2**64 - 1),
+}
+_NOT_FOR_VALIDATION = {"title", "description", "default", "example", "examples", "xml", "discriminator", "deprecated"}
+_NOT_FOR_VALIDATION |= {"$defs", "definitions", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"}
+_IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
+_BASE64 = re.compile(r"[\w+/\r\n-]*={0,2}\s*", re.ASCII)
+_NONE: Names = frozenset()
+
+
+class Compiler:
+    """A named schema is converted once for each use, since in a large document most of them reach most others."""
+
+    def __init__(self, schemas: Schemas, direction: Direction, warn: Callable[[str], None]) -> None:
+        self.schemas, self.warn = schemas, warn
+        self.direction: Direction = direction
+        self._keys: dict[Use, str] = {}
+        self._converted: dict[Use, tuple[Any, list[Use]]] = {}
+
+    def compile(self, schema: Any, where: str) -> jsonschema_rs.Validator:
+        """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""
+        plain = self._standalone(schema)
+        while True:
+            try:
+                return jsonschema_rs.Draft202012Validator(
+                    plain, validate_formats=True, formats={"byte": _is_base64}, offline=True
+                )
+            except jsonschema_rs.ValidationError as error:
+                self.warn(f"{where}: a rule is not checked: {error.message[:200]}")
+                if not _drop(plain, error.instance_path):
+                    plain = {}
+
+    def _standalone(self, schema: Any) -> Schema:
+        waiting: list[Use] = []
+        root, definitions = self._convert(schema, waiting), {}
+        while waiting:
+            use = waiting.pop()
+            if use not in self._converted:
+                uses: list[Use] = []
+                self._converted[use] = self._convert(self.schemas.target({"$ref": use[0]}), uses, *use[1:]), uses
+            if self._keys[use] not in definitions:
+                definitions[self._keys[use]], uses = self._converted[use]
+                waiting += uses
+        return {"allOf": [root], "$defs": definitions}
+
+    def _convert(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
+        """Each reference that the result makes is added to `uses`."""
+        if type(node) is not dict:
+            return node is not False
+        # `required` and the `readOnly` that lifts it may sit in different members of an `allOf`.
+        exempt |= self.schemas.hidden(node, self.direction)
+        let_in |= self._shut_out(node)
+
+        def in_place(child: Any) -> Any:
+            return self._convert(child, uses, exempt, let_in)
+
+        def inside(child: Any) -> Any:
+            return self._convert(child, uses)
+
+        plain = {
+            keyword: map_subschemas(keyword, value, in_place if keyword in _IN_PLACE else inside)
+            for keyword, value in node.items()
+            if keyword not in _NOT_FOR_VALIDATION and not keyword.startswith("x-")
+        }
+        if "$ref" in node:
+            uses.append(use := (node["$ref"], exempt, let_in))
+            plain["$ref"] = "#/$defs/" + self._keys.setdefault(use, str(len(self._keys)))
+        if "required" in plain:
+            plain["required"] = [name for name in plain["required"] if name not in exempt]
+        if let_in and plain.get("additionalProperties") is False:
+            plain["properties"] = dict.fromkeys(sorted(let_in), True) | plain.get("properties", {})
+        if bounds := _INTEGER_FORMATS.get(plain.get("format", "")):
+            plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
+        if self.direction == "request":
+            _discriminate(self.schemas.discriminator(node), node, plain)
+            if node.get("x-nullable"):
+                return {"if": {"type": "null"}, "else": plain}
+        return plain
+
+    def _shut_out(self, node: Schema) -> Names:
+        """`additionalProperties: false` ignores `allOf`. An author whose required member it forbids forgot that."""
+        flat = self.schemas.flat(node)
+        if required := flat.get("required"):
+            for part in self.schemas.parts(node):
+                is_closed = part.get("additionalProperties") is False and "patternProperties" not in part
+                if is_closed and not part.get("properties", {}).keys() >= set(required):
+                    return frozenset((*required, *flat.get("properties", ())))
+        return _NONE
+
+
+def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) -> None:
+    """A discriminator's value picks the alternative, however many of the others the value would also fit."""
+    keyword = "oneOf" if "oneOf" in schema else "anyOf"
+    if (name := discriminator.get("propertyName")) and keyword in schema:
+        branches = plain.pop(keyword)
+        choice = {keyword: branches}
+        for branch, converted in zip(schema[keyword], branches, strict=True):
+            if (tags := tags_of(discriminator, branch)) and len(branches) < 50:  # each adds a level of nesting
+                picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
+                choice = {"if": picked, "then": converted, "else": choice}
+        plain["allOf"] = [*plain.get("allOf", ()), choice]
+
+
+def _drop(node: Any, path: list[str | int]) -> bool:
+    """Remove what `path` leads to, or the list that holds it."""
+    holder = None
+    for step in path:
+        if type(node) is dict and str(step) in node:
+            holder = node, str(step)
+            node = node[str(step)]
+        elif type(node) is list and type(step) is int and step < len(node):
+            node = node[step]
+        else:
+            return False
+    if holder is None or holder[1] == "$defs" or holder[1].isdigit():
+        return False
+    del holder[0][holder[1]]
+    return True
+
+
+def _is_base64(text: str) -> bool:
+    return _BASE64.fullmatch(text) is not None
