@@ -37,7 +37,7 @@ sandboxes:
 def starter(path: Path) -> str:
     """Each line that is commented out works as it stands."""
     document = load_document(path)
-    resources = list(infer(document, {}, Answers).values())
+    resources = list(infer(document, {}, Answers, []).values())
     operations = [_quoted(name) for name in document.operations]
     gates = [
         f"# caps: {{{_quoted(it.name)}: 3}}  # a fourth is 403 package_limit"

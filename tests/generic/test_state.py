@@ -1,6 +1,6 @@
 import pytest
 
-from mockapi.profiles.generic import seeding
+from mockapi.profiles import generic
 from mockapi.sandbox import records
 from mockapi.spec import FileError
 from tests.spec.documents import content, source
@@ -133,6 +133,28 @@ def test_a_mistake_in_the_fixture_is_named(serving, keys, message):
         serving(**keys)
 
 
+def test_every_mistake_comes_in_one_message(serving):
+    with pytest.raises(FileError) as refusal:
+        serving(
+            plans={"free": {"caps": {"book": 3}}},
+            collections={"boks": False, "notes": {"item": "/weather"}},
+            records={"books": [{"title": 5}, {"titel": "A"}], "nope": []},
+            sandboxes={"other": {"records": {"notes": "many"}}},
+            answers={"getWeather": {"example": "colt"}},
+        )
+
+    assert sorted(line.split(": ")[1] for line in str(refusal.value).splitlines()) == [
+        "answers.getWeather.example",
+        "collections.boks",
+        "collections.notes.item",
+        "plans.free.caps.book",
+        "records.books[0].title",
+        "records.books[1].titel",
+        "records.nope",
+        "sandboxes.other.records.notes",
+    ]
+
+
 def test_a_fixture_corrects_paths_ids_and_envelopes(tmp_path):
     job = {"properties": {"ref": {"type": "string"}, "name": {"type": "string"}}}
     answer = {"responses": {"200": content({"properties": {"id": {"const": "request"}, "got": job}})}}
@@ -173,10 +195,10 @@ def test_records_that_no_call_could_show_are_only_counted(tmp_path, monkeypatch,
 
 
 def test_starting_records_must_fit_in_a_sandbox(serving, monkeypatch):
-    monkeypatch.setattr(seeding, "MAX_RECORDS", 3)
+    monkeypatch.setattr(generic, "MAX_RECORDS", 3)
 
     assert len(titles(serving(records={"books": 2, "notes": {"bk_0000000a": 1}}))) == 2
-    with pytest.raises(FileError, match=r"records\.notes: A sandbox holds at most 3"):
+    with pytest.raises(FileError, match="records: A sandbox holds at most 3"):
         serving(records={"books": 2, "notes": {"bk_0000000a": 2}})
 
 

@@ -11,10 +11,11 @@ from mockapi.fixture.model import Fixture
 from mockapi.profiles.generic.answers import Answer, Answers
 from mockapi.profiles.generic.inference import infer, shape_of
 from mockapi.profiles.generic.refusals import declared_status, reshape
-from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds
+from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds, samples
 from mockapi.profiles.generic.state import State, path_values
 from mockapi.profiles.generic.store import Store
 from mockapi.reply import Reply
+from mockapi.sandbox.records import MAX_RECORDS
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, FileError, Operation
 from mockapi.wording import not_one_of
@@ -24,21 +25,30 @@ class Generic(Behaviour):
     def __init__(self, document: Document, fixture: Fixture) -> None:
         super().__init__(document, fixture)
         self._answers = cache(Answers)
-        self._seeds: dict[tuple[str, int], Seeds] = {}
+        self._mistakes: list[str] = []
         self._pinned = {
-            name: self._answers(document.operations[name]).pinned(pin, document.warnings)
+            name: self._answers(document.operations[name]).pinned(pin, document.warnings, self._mistakes)
             for name, pin in (fixture.answers or {}).items()
         }
         self._capped = {
-            name: self._named(name, f"plans.{plan.name}.caps") for plan in fixture.plans.values() for name in plan.caps
+            name: state
+            for plan in fixture.plans.values()
+            for name in plan.caps
+            if (state := self._named(name, f"plans.{plan.name}.caps"))
         }
+        self._seeds: dict[tuple[str, int], Seeds] = {}
+        self._read_seeds(fixture.records, "records")
+        for name, setup in fixture.sandboxes.items():
+            self._read_seeds(setup.records, f"sandboxes.{name}.records")
         for name in fixture.collections or ():
             if name in self.collections and not self.collections[name].resource.roles:
-                raise FileError(f"collections.{name}: Its paths have no operation that lists, reads or writes.")
+                self._mistakes.append(f"collections.{name}: Its paths have no operation that lists, reads or writes.")
+        if self._mistakes:
+            raise FileError("\n".join(dict.fromkeys(self._mistakes)))
 
     @cached_property
     def collections(self) -> dict[str, State]:
-        resources = infer(self.document, self.fixture.collections or {}, self._answers)
+        resources = infer(self.document, self.fixture.collections or {}, self._answers, self._mistakes)
         return {name: State(resource) for name, resource in resources.items()}
 
     def handler(self, operation: Operation) -> Handler:
@@ -65,12 +75,12 @@ class Generic(Behaviour):
         return handle
 
     def populate(self, sandbox: Sandbox) -> None:
-        seeds = {name: self._read(name, it) for name, it in {**self.fixture.records, **sandbox.setup.records}.items()}
+        seeds = self._seeds_of(sandbox.setup.records)
         if sandbox.setup.stock:
             operation, count = sandbox.setup.stock
             for name, state in self.collections.items():
                 if any(each.operation.id == operation for each in state.resource.roles.get("list", ())):
-                    seeds[name] = read_seeds(state.resource, count)
+                    seeds[name] = {(): samples(state.resource, count)}
         for name, each in seeds.items():
             plant(sandbox, self.collections[name].resource, each)
 
@@ -89,16 +99,23 @@ class Generic(Behaviour):
             reply.status = declared_status(call.operation, error.code)
         return reshape(self._answers(call.operation), reply)
 
-    def _read(self, name: str, written: Any) -> Seeds:
-        """Once for each list in the fixture, since sandboxes can share records."""
-        if (key := (name, id(written))) not in self._seeds:
-            self._seeds[key] = read_seeds(self._named(name, "records").resource, written)
-        return self._seeds[key]
+    def _read_seeds(self, records: Mapping[str, Any], where: str) -> None:
+        """Once for each list in the fixture, since sandboxes share records."""
+        for name, written in records.items():
+            if (state := self._named(name, where)) and state.resource.roles:
+                self._seeds[name, id(written)] = read_seeds(state.resource, written, f"{where}.{name}", self._mistakes)
+        total = sum(len(each) for seeds in self._seeds_of(records).values() for each in seeds.values())
+        if records and total > MAX_RECORDS:
+            self._mistakes.append(f"{where}: A sandbox holds at most {MAX_RECORDS} records in all.")
 
-    def _named(self, name: str, where: str) -> State:
+    def _seeds_of(self, own: Mapping[str, Any]) -> dict[str, Seeds]:
+        """A sandbox's own records replace the fixture's, collection by collection."""
+        return {name: self._seeds.get((name, id(it)), {}) for name, it in {**self.fixture.records, **own}.items()}
+
+    def _named(self, name: str, where: str) -> State | None:
         if name not in self.collections:
-            raise FileError(f"{where}.{name}: {not_one_of(name, 'a collection', self.collections)}")
-        return self.collections[name]
+            self._mistakes.append(f"{where}.{name}: {not_one_of(name, 'a collection', self.collections)}")
+        return self.collections.get(name)
 
 
 def _sample(call: Call, answer: Answer) -> Reply:

@@ -9,7 +9,7 @@ from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.fixture.state import Pinned
 from mockapi.reply import Reply
-from mockapi.spec import FileError, MalformedBody, Operation, Parameter, parse_json
+from mockapi.spec import MalformedBody, Operation, Parameter, parse_json
 from mockapi.spec.media import JSON, covering, essence, is_json
 from mockapi.spec.samples import Sampler, examples_of
 from mockapi.spec.writing import concrete, write_body, write_parameter
@@ -119,7 +119,7 @@ class Answers:
             raise ApiError("invalid_request", f"Prefer: {problem}", field="Prefer") from None
         return answer.dynamic(call.sandbox.random) if dynamic else answer.static(call.sandbox.setup.seed)
 
-    def pinned(self, pin: Pinned, warnings: list[str]) -> Reply:
+    def pinned(self, pin: Pinned, warnings: list[str], mistakes: list[str]) -> Reply:
         answer = self.negotiate(pin.status or self.operation.success_status, "")
         where = f"answers.{self.operation.id}"
         if pin.body is not ...:
@@ -133,7 +133,8 @@ class Answers:
             try:
                 reply = (answer.example(pin.example) if pin.example else answer.static(0)).copy()
             except ValueError as problem:
-                raise FileError(f"{where}.example: {problem}") from None
+                mistakes.append(f"{where}.example: {problem}")
+                return answer.static(0)
         for name, value in pin.headers.items():
             reply.set_header(name, value)
         return reply

@@ -8,7 +8,7 @@ from mockapi.fixture.state import CollectionSetup
 from mockapi.profiles.generic.answers import Answers
 from mockapi.profiles.generic.resource import Resource
 from mockapi.profiles.generic.shapes import plain
-from mockapi.spec import Document, FileError, Operation
+from mockapi.spec import Document, Operation
 from mockapi.spec.operation import PLACEHOLDER
 from mockapi.wording import not_one_of
 
@@ -25,9 +25,12 @@ def shape_of(path: str) -> Shape:
 
 
 def infer(
-    document: Document, setups: Mapping[str, CollectionSetup], answers: Callable[[Operation], Answers]
+    document: Document,
+    setups: Mapping[str, CollectionSetup],
+    answers: Callable[[Operation], Answers],
+    mistakes: list[str],
 ) -> dict[str, Resource]:
-    """The collections that keep state, by name."""
+    """The collections that keep state, by name. What is wrong in `setups` is added to `mistakes`."""
     by_shape: dict[Shape, list[Operation]] = defaultdict(list)
     for operation in document.operations.values():
         if not operation.unimplemented:
@@ -36,7 +39,8 @@ def infer(
     def build(name: str, shape: Shape, setup: CollectionSetup) -> Resource:
         item = shape_of(setup.item) if setup.item else (*shape, "{}")
         if setup.item and not PLACEHOLDER.search(setup.item):
-            raise FileError(f"collections.{name}.item: {setup.item} has no parameter to hold a record's id.")
+            mistakes.append(f"collections.{name}.item: {setup.item} has no parameter to hold a record's id.")
+            item = (*shape, "{}")
         roles: dict[str, list[Answers]] = defaultdict(list)
         for known, place in ((_OF_COLLECTION, shape), (_OF_ITEM, item)):
             for operation in by_shape.get(place, ()):
@@ -53,8 +57,8 @@ def infer(
             resource = build(name, shape, setups.get(name, CollectionSetup()))
             if name in setups or resource.is_plausible:
                 found[name] = resource
-    for name in setups.keys() - found.keys() - {OTHERS}:
-        raise FileError(f"collections.{name}: {not_one_of(name, 'a collection', found)} Or give it a `path`.")
+    for name in sorted(setups.keys() - found.keys() - {OTHERS}):
+        mistakes.append(f"collections.{name}: {not_one_of(name, 'a collection', found)} Or give it a `path`.")
     others = setups.get(OTHERS, CollectionSetup())
     kept = {name: resource for name, resource in found.items() if setups.get(name, others).state}
     # A path that the fixture gave to one collection is no longer another's.
