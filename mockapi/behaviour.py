@@ -20,7 +20,7 @@ A failure that the vendor hides inside HTTP 200 is an error like any other, with
 class Behaviour:
     """A fixture's `handlers: NAME` picks the subclass that `mockapi.profiles.NAME` exports as `BEHAVIOUR`.
 
-    A constructor, or `populate`, that finds a mistake in the user's fixture raises `mockapi.spec.FileError`.
+    A constructor that finds mistakes in the user's fixture raises one `mockapi.spec.FileError`, with a line for each.
     """
 
     def __init__(self, document: Document, fixture: Fixture) -> None:

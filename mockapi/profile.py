@@ -1,7 +1,5 @@
 """One mocked API: its document, its fixture and its handlers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 
 from msgspec import Struct
@@ -13,7 +11,6 @@ from mockapi.spec import Document, FileError
 
 
 class Profile(Struct, frozen=True):
-    target: str
     document: Document
     fixture: Fixture
     behaviour: Behaviour
@@ -28,13 +25,4 @@ def load_profile(target: str, overrides: Overrides | None = None) -> Profile:
         problems += [f"{target}: {line}" for line in str(problem).splitlines()]
     if problems:
         raise FileError("\n".join(problems))
-    return Profile(target, document, fixture, behaviour)
-
-
-@contextmanager
-def blaming(target: str) -> Iterator[None]:
-    """Handlers that find a mistake in a fixture know its key, but not its file."""
-    try:
-        yield
-    except FileError as problem:
-        raise FileError("\n".join(f"{target}: {line}" for line in str(problem).splitlines())) from None
+    return Profile(document, fixture, behaviour)

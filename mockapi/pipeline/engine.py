@@ -14,7 +14,7 @@ from mockapi.pipeline.credentials import CredentialFinder
 from mockapi.pipeline.recording import record
 from mockapi.pipeline.refusals import refuse
 from mockapi.pipeline.route import Route
-from mockapi.profile import Profile, blaming
+from mockapi.profile import Profile
 from mockapi.reply import Connection, Delivery, Reply
 from mockapi.sandbox.clock import http_date, real_time
 from mockapi.sandbox.journal import Entry
@@ -28,8 +28,7 @@ from mockapi.spec.request import header_key
 class Engine:
     def __init__(self, profile: Profile, *, strict_auth: bool = False) -> None:
         self.profile = profile
-        with blaming(profile.target):
-            self.sandboxes = Sandboxes(profile.fixture, profile.behaviour.populate)
+        self.sandboxes = Sandboxes(profile.fixture, profile.behaviour.populate)
         self.credentials = CredentialFinder(profile.document.schemes)
         gives_tokens = any(it.token or it.secret or it.tokens for it in profile.fixture.sandboxes.values())
         self.accepts_any_credential = not (strict_auth or gives_tokens)

@@ -1,5 +1,10 @@
 """Idempotency keys, conditional requests, and the same bytes for the same calls."""
 
+from types import SimpleNamespace
+
+from mockapi.pipeline.inputs import body_digest
+from mockapi.spec import Request
+
 KEYS = "idempotency: {}\nlimits: {it: {allow: 9, per: month, counts: successes}}"
 KEY = {"Idempotency-Key": "k"}
 
@@ -21,6 +26,15 @@ def test_another_request_under_the_same_key_is_a_conflict(mock):
     made = api.post("/projects", {"name": "a"}, headers=KEY).json
     assert api.post("/projects", {"name": "b"}, headers=KEY).json["code"] == "idempotency_key_conflict"
     assert api.delete(f"/projects/{made['id']}", headers=KEY).status_code == 409
+
+
+def test_a_form_is_the_same_under_another_boundary_and_in_another_order():
+    def digest(boundary, *parts):
+        body = "".join(f"--{boundary}\r\n{part}\r\n" for part in parts) + f"--{boundary}--\r\n"
+        request = Request("POST", "/", "", {"content-type": f"multipart/form-data; boundary={boundary}"}, body.encode())
+        return body_digest(SimpleNamespace(request=request, digest=None))
+
+    assert digest("x+1", "a", "b") == digest("y", "b", "a") != digest("y", "a", "c")
 
 
 def test_a_failure_is_not_remembered(mock):
