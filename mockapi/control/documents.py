@@ -1,20 +1,25 @@
 """The documents that the control API serves: the mocked API's, its own, and a summary of the profile."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from mockapi import bundled
 from mockapi.fixture.load import document_scopes
 from mockapi.fixture.model import ErrorShape
+from mockapi.limits.template import variables
 from mockapi.limits.windows import SECOND
 from mockapi.pipeline.engine import Engine
 from mockapi.pipeline.route import Route
 from mockapi.profile import Profile
 from mockapi.spec import Document, load_document, read_data
+from mockapi.spec.media import essence
 
 ALWAYS = ("invalid_request", "not_found")
 WITH_CREDENTIALS = ("unauthorized", "token_expired", "missing_scope")
 WITH_BODY = ("malformed_request", "payload_too_large", "unsupported_media_type")
 WITH_KEY = ("idempotency_key_conflict", "idempotency_key_in_use")
+KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "integer", "status_text": "string"}
+"""The variables that every error has, and their types."""
 
 
 def mintable_scopes(profile: Profile) -> list[str]:
@@ -44,19 +49,24 @@ def control_document(profile: Profile) -> Document:
 
 def served_document(engine: Engine) -> dict[str, Any]:
     """The mocked API's document, with a response for each refusal that the mock can add to an operation."""
-    document = engine.profile.document.published()
-    for operation in engine.profile.document.operations.values():
-        entry = document["paths"].get(operation.path, {}).get(operation.method.lower())
-        if entry is None:
-            continue
-        responses = entry["responses"] = dict(entry.get("responses", {}))
-        for shape in _refusals(engine, engine.route(operation)):
-            media_type = shape.content_type.partition(";")[0]
-            responses.setdefault(str(shape.status), {"description": "Refused by mockapi.", "content": {media_type: {}}})
+    from mockapi.profiles.generic import Generic  # only once it is asked for, so that a built-in profile starts sooner
+
+    profile, document = engine.profile, engine.profile.document.published()
+    for entry in (each for item in document["paths"].values() for each in item.values()):
+        operation, responses = profile.document.operations[entry["operationId"]], entry["responses"]
+        codes = _refusals(engine, engine.route(operation))
+        if isinstance(profile.behaviour, Generic):
+            refusals = list(profile.behaviour.undeclared(operation, codes))
+        else:  # a built-in profile's document describes the statuses that it names
+            shapes = (profile.fixture.errors[code] for code in codes)
+            refusals = [(it.status, it) for it in shapes if str(it.status) not in responses]
+        for status, shape in refusals:
+            declared = responses.get(str(status)) or operation.refusal(status) or {}
+            responses[str(status)] = _also(declared, shape)
     return document
 
 
-def _refusals(engine: Engine, route: Route) -> list[ErrorShape]:
+def _refusals(engine: Engine, route: Route) -> list[str]:
     fixture, operation = engine.profile.fixture, route.operation
     assert operation
     codes = [*ALWAYS, *(WITH_KEY if route.idempotent else ()), *(() if route.anonymous else WITH_CREDENTIALS)]
@@ -65,7 +75,40 @@ def _refusals(engine: Engine, route: Route) -> list[ErrorShape]:
         codes += ["package_limit"] if plan.caps or operation.id in plan.without else []
         for charges in (route.charges(plan, True), route.charges(plan, False)):
             codes += [it.limit.error for it in (*charges.screens, *charges.failed_auth, *charges.ordinary)]
-    return [fixture.errors[code] for code in codes]
+    return list(dict.fromkeys(codes))
+
+
+def _also(response: dict[str, Any], shape: ErrorShape) -> dict[str, Any]:
+    """A response that a refusal fits too. What it declared stays, since `Prefer` and pinned answers send that."""
+    response = {"description": "Refused by mockapi."} | response
+    if "headers" in response and not shape.generic:
+        response["headers"] = {name: each | {"required": False} for name, each in response["headers"].items()}
+    if shape.body is None:
+        return response
+    content, media_type = response.get("content", {}), essence(shape.content_type)
+    media_type = next((it for it in content if essence(it) == media_type), media_type)
+    schema = {} if isinstance(shape.body, str) else _schema_of(shape.body)
+    if media_type in content:
+        known = content[media_type].get("schema", {})
+        choices = known["anyOf"] if type(known) is dict and known.keys() == {"anyOf"} else [known]
+        schema = known if schema in choices else {"anyOf": [*choices, schema]}
+    return response | {"content": content | {media_type: content.get(media_type, {}) | {"schema": schema}}}
+
+
+def _schema_of(template: Any) -> dict[str, Any]:
+    """What a template can give. A member is left out when one of its variables has no value."""
+    if isinstance(template, Mapping):
+        sure = [
+            name for name, each in template.items() if type(each) is not str or set(variables(each)) <= KNOWN.keys()
+        ]
+        members = {name: _schema_of(each) for name, each in template.items()}
+        return {"type": "object", "required": sure, "properties": members}
+    if isinstance(template, list):
+        return {"type": "array"}
+    if not isinstance(template, str) or "$" not in template:
+        return {"const": template}
+    name = template.strip("${}")
+    return {"type": KNOWN[name]} if name in KNOWN else {} if name.isidentifier() else {"type": "string"}
 
 
 def summary(engine: Engine) -> dict[str, Any]:

@@ -63,6 +63,11 @@ class Operation:
             (responses[key] for key in (str(status), f"{status // 100}XX", "default") if key in responses), None
         )
 
+    def refusal(self, status: int) -> dict[str, Any] | None:
+        """The same for an error's status, which a `default` that stands for the success does not cover."""
+        response = self.response(status)
+        return None if response is self.response(self.success_status) else response
+
     def decode(self, request: Request, path_params: dict[str, str], *, strict: bool = False) -> Inputs:
         """Raises `UnsupportedMedia`, `MalformedBody` or `Invalid`. `strict` refuses undeclared query parameters."""
         return self._decoder.decode(request, path_params, strict)

@@ -1,16 +1,16 @@
 """The profile of every user's document: samples for its answers, and state for the collections in its paths."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
 from mockapi.behaviour import Behaviour, Handler
 from mockapi.call import Call
 from mockapi.errors import ApiError
-from mockapi.fixture.model import Fixture
+from mockapi.fixture.model import ErrorShape, Fixture
 from mockapi.profiles.generic.answers import Answer, Answers
 from mockapi.profiles.generic.inference import infer, shape_of
-from mockapi.profiles.generic.refusals import declared_status, reshape
+from mockapi.profiles.generic.refusals import can_carry, declared_status, reshape
 from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds, samples
 from mockapi.profiles.generic.state import State, path_values
 from mockapi.profiles.generic.store import Store
@@ -95,9 +95,21 @@ class Generic(Behaviour):
     def refusal(self, call: Call, error: ApiError, reply: Reply) -> Reply:
         if not self.fixture.errors[error.code].generic:
             return reply
-        if reply.status == 400:
-            reply.status = declared_status(call.operation, error.code)
+        reply.status = declared_status(call.operation, error.code, reply.status)
         return reshape(self._answers(call.operation), reply)
+
+    def undeclared(self, operation: Operation, codes: list[str]) -> Iterator[tuple[int, ErrorShape]]:
+        """Of the engine's refusals and this profile's own, those that do not take a shape from the document."""
+        answers = self._answers(operation)
+        codes = [*codes, *(["not_acceptable"] if answers.usual.media_type else [])]
+        for state in self.collections.values():
+            if any(answers in each for each in state.resource.roles.values()):
+                codes += ["invalid_cursor"] if operation.method == "GET" else ["conflict", "mock_full"]
+        for code in codes:
+            shape = self.fixture.errors[code]
+            status = declared_status(operation, code, shape.status) if shape.generic else shape.status
+            if not (shape.generic and operation.refusal(status) and can_carry(answers.negotiate(status, ""))):
+                yield status, shape
 
     def _read_seeds(self, records: Mapping[str, Any], where: str) -> None:
         """Once for each list in the fixture, since sandboxes share records."""

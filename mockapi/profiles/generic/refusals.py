@@ -19,28 +19,31 @@ _FIELDS = ("field", "param", "parameter", "property", "name", "path", "pointer")
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
-def declared_status(operation: Operation, code: str) -> int:
-    """For bad input. Where both are declared, 400 is for what cannot be read and 422 for what breaks a rule."""
+def declared_status(operation: Operation, code: str, status: int) -> int:
+    """Where both are declared for bad input, 400 is for what cannot be read and 422 for what breaks a rule."""
     declared = operation.raw["responses"]
-    return 422 if "422" in declared and (code == "invalid_request" or "400" not in declared) else 400
+    is_422 = status == 400 and "422" in declared and (code == "invalid_request" or "400" not in declared)
+    return 422 if is_422 else status
+
+
+def can_carry(answer: Answer) -> bool:
+    """Whether a refusal can be put in this answer's media type."""
+    return essence(answer.media_type or "").endswith(("/json", "+json", "xml", "plain"))
 
 
 def reshape(answers: Answers, reply: Reply) -> Reply:
     """`reply` has the plain body {code, message, ...}. Whatever of it the declared schema leaves room for is kept."""
-    operation = answers.operation
-    response = operation.response(reply.status)
-    if response is None or response is operation.response(operation.success_status):
+    response = answers.operation.refusal(reply.status)
+    if response is None:
         return reply
     answer, ours = answers.negotiate(reply.status, ""), orjson.loads(reply.body)
     sent = {name.lower() for name in reply.headers}
     for name, header in response.get("headers", {}).items():
         if header.get("required") and name.lower() not in sent and name in answer.headers:
             reply.headers[name] = answer.headers[name]
-    if not answer.media_type or not (
-        is_json(answer.media_type) or essence(answer.media_type).endswith(("xml", "plain"))
-    ):
+    if not can_carry(answer):
         return reply
-    value = _body(answer, ours, reply) if answer.schema or is_json(answer.media_type) else ours["message"]
+    value = _body(answer, ours, reply) if answer.schema or is_json(answer.media_type or "") else ours["message"]
     return Reply(answer.reply(value).body, reply.status, answer.media_type, reply.headers)
 
 
