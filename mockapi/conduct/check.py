@@ -24,7 +24,6 @@ from mockapi.spec import FileError, Operation
 from mockapi.wording import not_one_of
 
 ACTIONS = ("read", "write", "list")
-INTERRUPTED = 130
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +77,7 @@ def run(options: Options) -> int:
         for path in filter(None, (options.json, options.junit)):
             path.parent.mkdir(parents=True, exist_ok=True)
         with launch(options.target, *served) as server, shared_bytecode() as variables:
-            click.echo(f"Running {len(chosen)} scenarios ", nl=False, err=True)
+            click.echo(f"Running {len(chosen)} scenario{'s' * (len(chosen) > 1)} ", nl=False, err=True)
             plan, command, deadline = plans[plan_name], options.command, options.deadline
             runner = Runner(server, profile, plan, operations, command, deadline, waived, _show_progress, variables)
             try:
@@ -88,8 +87,6 @@ def run(options: Options) -> int:
         return _finish(results, len(results) < len(chosen), options, time.monotonic() - began)
     except (LaunchError, ControlError, OSError) as problem:
         raise Misuse(problem) from None
-    except KeyboardInterrupt:
-        return INTERRUPTED
 
 
 def _load(options: Options) -> Profile:

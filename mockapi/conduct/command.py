@@ -9,6 +9,7 @@ import click
 from mockapi.settings import split_commas
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+INTERRUPTED = 130
 
 
 def _repeatable(name: str, metavar: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -46,6 +47,9 @@ def check(**options: Any) -> None:
 
     The exit status is 0 if nothing failed, 1 if something did, and 2 on misuse.
     """
-    from mockapi.conduct.check import Options, run
+    try:
+        from mockapi.conduct.check import Options, run
 
-    raise SystemExit(run(Options(**options)))
+        raise SystemExit(run(Options(**options)))
+    except KeyboardInterrupt:  # click would exit 1, which says that the client failed
+        raise SystemExit(INTERRUPTED) from None

@@ -101,7 +101,7 @@ def _evidence(result: Result) -> list[str]:
     lines = [_event(it, parse_instant(requests[0]["at"])) for it in requests[:TIMELINE]]
     lines += [f"and {len(requests) - TIMELINE} more calls"] if len(requests) > TIMELINE else []
     lines.append("ended by mockapi" if result.status is None else f"exit status {result.status}")
-    lines += [f"| {line[:WIDTH]}" for line in result.output.strip().splitlines()[-OUTPUT_LINES:]]
+    lines += [f"| {line}" for line in result.output.strip().splitlines()[-OUTPUT_LINES:]]
     return [printable(it) for it in lines]
 
 

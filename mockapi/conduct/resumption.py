@@ -18,7 +18,8 @@ EMPTY_BODY = "with no body. It should buffer or rewind what the first attempt re
 
 
 def changed_writes(history: History) -> Iterator[Finding]:
-    writes = [it for it in history.calls if it[0].method not in READS]
+    lists = {entry.operation for entry, _ in history.calls if entry.page}
+    writes = [it for it in history.calls if it[0].method not in READS and it[0].operation not in lists]
     callers, takes_keys = history.terms.callers, history.terms.fixture.idempotency is not None
     uses = Counter(entry.idempotency_key for entry, _ in writes)
     found: dict[tuple[str, bool, str, str | None], list[Repeat]] = {}
@@ -81,7 +82,7 @@ def lost_page(history: History) -> Iterator[Finding]:
             alone = (history.terms.callers or walk.walkers) == 1
             yield about("lost-page", alone, f"{refused(restart.refusal.entry)} on a later page, {message}", [restart])
         if refusal:
-            if walk and refusal.kind == "retryable" and _asks_for_next(entry, walk):
+            if walk and refusal.kind == "retryable" and _asks_for_next(entry, walk, history.terms.callers):
                 walk.refusal = refusal
         elif entry.page and (walk or entry.page[0] is None):
             start, following = entry.page
@@ -112,8 +113,10 @@ def _after_refusal(history: History, walk: Walk, refusal: Refusal, entry: Entry)
     return None
 
 
-def _asks_for_next(entry: Entry, walk: Walk) -> bool:
-    """A refused call never reaches the paging, so only its query tells which page it wanted."""
+def _asks_for_next(entry: Entry, walk: Walk, callers: int | None) -> bool:
+    """A refused call is never paged, so its query must tell which page it wanted, or a lone caller's body."""
+    if callers == 1 and entry.digest != walk.first.digest:
+        return True
     return any(value == walk.next for _, value in set(parse_qsl(entry.query)) - set(parse_qsl(walk.first.query)))
 
 

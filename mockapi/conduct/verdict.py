@@ -55,7 +55,8 @@ class Result:
     @property
     def callers(self) -> int:
         """How often the command makes the same call. In a plain run, more than once means workers or a pre-flight."""
-        return max(Counter((it["path"], it["query"]) for it in self.attempts).values(), default=1)
+        calls = Counter((it["path"], it["query"], it["page"] and it["page"]["start"]) for it in self.attempts)
+        return max(calls.values(), default=1)
 
 
 def is_refusal(request: Request) -> bool:
@@ -118,7 +119,8 @@ def _exit(result: Result) -> Finding | None:
         message = f"The command exited 0, but {operation} {'never succeeded' if attempts else 'was never called'}."
         return finding("false-success", True, message, _ids(attempts or result.requests))
     if result.scenario.action == "list" and not _has_every_page(attempts):
-        message = f"The command exited 0 without every page of {operation}. It should fetch them all, or fail."
+        advice = "It should fetch them all, even if they are shorter than it asked for, or fail."
+        message = f"The command exited 0 without every page of {operation}. {advice}"
         return finding("lost-page", True, message, _ids(attempts))
     return None
 
@@ -144,10 +146,8 @@ def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding
     if len(refusals) > 2 and is_refusal(last):
         message = f"{_got(last)}, and the client was still retrying after {len(refusals)} attempts and {deadline:g} s."
         return finding("unbounded-retries", False, f"{message} Make sure that it gives up in the end.", _ids(refusals))
-    stated = f" for {span(round(last['wait'] * 1e6))}" if last["wait"] else ""
-    advice = (
-        "It could report so long a wait." if (last["wait"] or 0) > deadline else "Nothing asked it to wait so long."
-    )
+    stated = f" for {span(round(last['wait'] * 1e6))}" if (last["wait"] or 0) > deadline else ""
+    advice = "It could report the error rather than wait so long."
     message = f"{_got(last)}{stated}, and the client was still waiting after {deadline:g} s. {advice}"
     return finding("long-wait", False, message, [last["id"]])
 

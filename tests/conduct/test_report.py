@@ -332,6 +332,15 @@ def test_of_pages_fetched_side_by_side_one_may_fail_and_another_succeed():
     assert found(api) == [("lost-page", "warn")]
 
 
+def test_starting_over_a_list_whose_cursor_is_in_the_body_is_no_changed_write():
+    api = in_process("hosttracker").api(page_size=2)
+    api.sandbox.inject("rate_limited", retry_after=1, nth=2)
+    assert api.post("/monitor/q", {"cursor": api.post("/monitor/q", {}).json["nextCursor"]}).status_code == 429
+    api.clock.advance(1)
+    api.post("/monitor/q", {})
+    assert (found(api, callers=1), found(api)) == ([("lost-page", "fail")], [])
+
+
 def test_a_report_is_bounded_and_puts_failures_first(news):
     news.sandbox.inject("invalid_request", times=None)
     for number in range(120):

@@ -62,6 +62,14 @@ def test_still_retrying_at_the_deadline_only_warns():
     assert [(it["rule"], it["severity"]) for it in ran.findings] == [("unbounded-retries", "warn")]
 
 
+@pytest.mark.parametrize(("starts", "callers"), [((None, "b", "c"), 1), ((None, None, "b"), 2)])
+def test_pages_that_are_asked_for_in_the_body_are_not_workers(starts, callers):
+    ran = result(0, 1, 2)
+    for request, start in zip(ran.requests, starts, strict=True):
+        request.update(path="/search", query="", page={"start": start})
+    assert ran.callers == callers
+
+
 def test_a_fault_that_was_never_reached_is_skipped():
     ran = result(status=0)
     conclude(ran, [], load_profile("newsfeed").fixture, 10)
