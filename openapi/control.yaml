@@ -287,6 +287,10 @@ paths:
           in: query
           schema: {type: integer, minimum: 1, maximum: 10000}
           description: How many workers make each call, if that is known. With 1, even an instant repeat is a retry.
+        - name: workers
+          in: query
+          schema: {type: integer, minimum: 1}
+          description: At least this many workers share the sandbox, whatever each calls. The pytest plugin counts them.
       responses:
         <<: *in_sandbox
         "422": *problem

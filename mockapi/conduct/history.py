@@ -37,14 +37,16 @@ class Run:
 @dataclass(slots=True)
 class History:
     terms: Terms
+    at_large: int
+    """While the journal is read: how many workers are known to exist, and not to be waiting."""
     calls: list[tuple[Entry, Refusal | None]] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     repeats: dict[int, Repeat] = field(default_factory=dict)
     """By entry id. It includes workers that came back after another had ended their run."""
 
     def follows(self, refusal: Refusal, entry: Entry) -> Repeat | None:
-        """A call as a reaction to a refusal, unless the client cannot have seen that or a test has lifted it."""
-        if entry.changes != refusal.entry.changes or refusal.unseen_by(entry):
+        """A call as a reaction to a refusal, unless the client cannot have seen that, or it is lifted or long over."""
+        if entry.changes != refusal.entry.changes or refusal.unseen_by(entry) or refusal.lapsed_by(entry):
             return None
         return Repeat(refusal, entry, self.terms.callers == 1 or not refusal.coincides_with(entry))
 
@@ -54,8 +56,9 @@ def target(entry: Entry) -> Hashable:
     return entry.token, tuple(entry.secrets), entry.method, entry.path, entry.query
 
 
-def read_history(entries: Iterable[Entry], terms: Terms) -> History:
-    history = History(terms)
+def read_history(entries: Iterable[Entry], terms: Terms, workers: int) -> History:
+    """There are at least so many `workers`."""
+    history = History(terms, workers)
     current: dict[Hashable, Run] = {}
     last_write = 0
     for entry in entries:
@@ -63,38 +66,51 @@ def read_history(entries: Iterable[Entry], terms: Terms) -> History:
         history.calls.append((entry, refusal))
         if current or refusal:
             call = entry.changes, target(entry), entry.digest, None if terms.callers else entry.idempotency_key
-            run = current.get(call)
-            if run:
-                _come_back(history, run, entry, last_write)
+            run = current.pop(call, None)
+            if run and _still_waiting(run, entry, last_write):
+                _come_back(history, run, entry)
+            else:
+                run = Run([])
             if refusal:
-                run = current[call] = run or Run([])
+                current[call] = run
+                history.at_large = max(0, history.at_large - 1)
                 if not run.refusals:
                     history.runs.append(run)
                 run.refusals.append(refusal)
                 heappush(run.waiting, (refusal.due, entry.id, refusal))
-            elif run and run.waiting:
+            elif run.waiting:
                 current[call] = Run(run.waiting)
-            elif run:
-                del current[call]
         if entry.succeeded and entry.method not in READS:
             last_write = entry.id
     return history
 
 
-def _come_back(history: History, run: Run, entry: Entry, last_write: int) -> None:
+def _still_waiting(run: Run, entry: Entry, last_write: int) -> bool:
+    """Drops the refusals that are over. A write may have freed a cap, renewed a token or created what was missing."""
+    while run.waiting:
+        refusal = run.waiting[0][2]
+        if not (refusal.lapsed_by(entry) or (refusal.kind == "permanent" and refusal.entry.id < last_write)):
+            return True
+        heappop(run.waiting)
+    return False
+
+
+def _come_back(history: History, run: Run, entry: Entry) -> None:
     """Workers cannot be told apart, so a repeat is matched with the refusal that excuses it best."""
-    while run.waiting and run.waiting[0][2].kind == "permanent" and run.waiting[0][1] < last_write:
-        heappop(run.waiting)  # the write may have freed a cap, renewed a token or created what was missing
-    repeat = history.follows(run.waiting[0][2], entry) if run.waiting else None
+    repeat = history.follows(run.waiting[0][2], entry)
     if repeat is None:
         return
+    early = entry.at < repeat.refusal.due - GRACE
     if callers := history.terms.callers:
         if len(run.waiting) >= callers:
             repeat.certain = True
-        elif entry.at < repeat.refusal.due - GRACE:
+        elif early:
             return  # some worker has not been told to wait
+    elif early and history.at_large:
+        repeat.certain = False
     history.repeats[entry.id] = repeat
     if repeat.certain:
         heappop(run.waiting)
+        history.at_large += 1
     if run.refusals and repeat.refusal.entry.id >= run.refusals[0].entry.id:
         run.repeats.append(repeat)

@@ -21,6 +21,8 @@ NUMBER = re.compile(r"[0-9]{1,18}(\.[0-9]{1,9})?")
 RESET = re.compile(r"\$\{?reset(_in)?(?:_exact)?\}?")
 CROWD = SECOND // 4
 """On a running clock, a call this soon after a refusal may have been on its way already."""
+LAPSE = 30 * 60 * SECOND
+"""A call this long after a wait was over is the caller's next one, such as a scheduled job's, and no retry."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,9 @@ class Refusal:
         if (fault.get("hold") or fault.get("delay")) and not fault["again"] and not entry.abandoned:
             return later.at <= entry.answered_at  # a frozen clock cannot tell before from after
         return later.at < entry.answered_at
+
+    def lapsed_by(self, later: Entry) -> bool:
+        return later.at > max(self.due, self.sent) + LAPSE
 
     def coincides_with(self, later: Entry) -> bool:
         """Whether a call came so soon that it may be another worker's."""

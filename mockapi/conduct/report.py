@@ -1,12 +1,9 @@
 """The conduct report: every rule that needs only the journal."""
 
-from collections.abc import Iterable
-
 from mockapi.conduct import resumption, retries
 from mockapi.conduct.history import read_history
 from mockapi.conduct.refusal import Terms
 from mockapi.control.client import Finding
-from mockapi.sandbox.journal import Entry
 from mockapi.sandbox.sandbox import Sandbox
 
 MAX_FINDINGS = 100
@@ -24,12 +21,8 @@ RULES = (
 )
 
 
-def report(sandbox: Sandbox, *, callers: int | None = None) -> list[Finding]:
-    return judge(sandbox.journal.entries, Terms.of(sandbox.fixture, callers=callers))
-
-
-def judge(entries: Iterable[Entry], terms: Terms) -> list[Finding]:
+def report(sandbox: Sandbox, *, callers: int | None = None, workers: int = 1) -> list[Finding]:
     """Failures first, and then in the journal's order."""
-    history = read_history(entries, terms)
+    history = read_history(sandbox.journal.entries, Terms.of(sandbox.fixture, callers=callers), workers)
     findings = [it for rule in RULES for it in rule(history)]
     return sorted(findings, key=lambda it: (it["severity"] != "fail", it["requests"]))[:MAX_FINDINGS]

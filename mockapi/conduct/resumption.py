@@ -102,6 +102,8 @@ def _after_refusal(history: History, walk: Walk, refusal: Refusal, entry: Entry)
     """A restart, if this call is one. A skip is only noted, since the client may still return to the page."""
     if entry.changes != refusal.entry.changes or (entry.page and entry.page[0] == walk.next):
         walk.refusal = walk.skip = None
+    elif refusal.lapsed_by(entry):
+        walk.refusal = None
     elif repeat := history.follows(refusal, entry):
         if (target(entry), entry.digest) == (target(walk.first), walk.first.digest):
             walk.refusal = None

@@ -161,8 +161,7 @@ def _surest_first(repeats: list[Repeat]) -> list[Repeat]:
 
 
 def _most_workers(run: Run, history: History) -> int:
-    """Each attempt at the first instant may be a worker of its own, unless one connection kept on and on."""
-    first = run.refusals[0]
-    at_once = sum(first.unseen_by(it.entry) or first.coincides_with(it.entry) for it in run.refusals)
-    kept_on = at_once < len(run.refusals) and all(it.entry.connection == first.entry.connection for it in run.refusals)
-    return history.terms.callers or (1 if kept_on else at_once)
+    """Each attempt that is not certainly a repeat may be a worker of its own, unless one connection kept on and on."""
+    repeats = {it.entry.id for it in run.repeats if it.certain}
+    kept_on = repeats and len({it.entry.connection for it in run.refusals}) == 1
+    return history.terms.callers or (1 if kept_on else sum(it.entry.id not in repeats for it in run.refusals))

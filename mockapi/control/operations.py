@@ -231,7 +231,8 @@ class Control:
     def get_report(self, asked: Asked) -> Any:
         from mockapi.conduct.report import report
 
-        return {"findings": report(asked.sandbox, callers=asked.params.get("callers"))}
+        callers, workers = asked.params.get("callers"), asked.params.get("workers", 1)
+        return {"findings": report(asked.sandbox, callers=callers, workers=workers)}
 
 
 def _instant(body: dict[str, Any], name: str) -> int:

@@ -73,6 +73,8 @@ def bridged(sandbox: Sandbox) -> Iterator[Sandbox]:
         loops.skip(skipped)
 
     def call(method: str, path: str, body: Any = None) -> Any:
+        if path == "/report":  # the journal cannot tell a new worker's call from another's early retry
+            path += f"?workers={conductor.most_sleepers}"
         if path not in ("/clock", "/reset"):
             return real_call(method, path, body)
         if body and body.get("speed"):

@@ -69,6 +69,8 @@ class Conductor:
         """`advance` moves the sandbox. `moved` is told the new instant, and the seconds skipped to reach it."""
         self._now, self._advance, self._moved, self._at_rest = now, advance, moved, at_rest
         self.lock = threading.Condition()
+        self.most_sleepers = 1
+        """At one time, so far."""
         self._alarms: list[Alarm] = []
         self._changes = 0
         self._closed = False
@@ -122,6 +124,7 @@ class Conductor:
                     return
                 self._alarms = [it for it in self._alarms if it.is_pending()]
                 sleeps, real_now = [it for it in self._alarms if it.is_awaited()], monotonic()
+                self.most_sleepers = max(self.most_sleepers, len(sleeps))
                 if sleeps and at_rest and changes == self._changes:
                     self._jump(min(it.due for it in self._alarms), skipped=True)
                 elif overdue := [it.due for it in sleeps if it.overdue_at <= real_now]:

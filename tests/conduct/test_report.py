@@ -153,6 +153,31 @@ def test_workers_that_each_keep_their_own_wait_never_fail(news):
     assert found(news) == [("early-retry", "warn")]
 
 
+@pytest.mark.parametrize(("later_calls", "severity"), [(3, "warn"), (4, "fail")])
+def test_a_worker_that_came_back_may_be_the_next_to_call_until_all_are_waiting(news, later_calls, severity):
+    news.sandbox.set_usage("per_minute", remaining=0, resets_in=1)
+    assert news.statuses(3, BRIEF) == [429] * 3
+    news.clock.advance(1)
+    assert news.statuses(3, BRIEF) == [200] * 3
+    news.sandbox.inject("rate_limited", retry_after=30)
+    assert calls(news, BRIEF, *[1] * (later_calls - 1)) == [429] * later_calls
+    assert found(news)[0] == ("early-retry", severity)
+
+
+def test_a_scheduled_jobs_next_run_is_no_retry():
+    api = in_process("hosttracker").api(page_size=2)
+    api.sandbox.inject("internal_error", times=None, match={"method": "POST"})
+    for hour in range(26):
+        cursor = api.get("/monitor").json["nextCursor"]
+        api.sandbox.inject("internal_error")
+        assert (api.get(f"/monitor?cursor={cursor}").status_code, create(api, f"key-{hour}")) == (500, 500)
+        api.clock.advance(hours=1)
+    for _ in range(26):
+        create(api)
+        api.clock.advance(hours=1)
+    assert found(api) == []
+
+
 @pytest.mark.parametrize(("wait", "severity"), [(0.25, "warn"), (0.251, "fail")])
 def test_on_a_running_clock_the_refusals_instant_lasts_a_quarter_of_a_second(news, monkeypatch, wait, severity):
     monkeypatch.setattr("mockapi.sandbox.clock.real_time", lambda: 0)

@@ -8,7 +8,7 @@ pytest_plugins = ["pytester"]
 SUITES = Path(__file__).parent / "suites"
 
 
-@pytest.mark.parametrize(("suite", "cases"), [("sleeping.py", 20), ("workers.py", 13), ("tasks.py", 17)])
+@pytest.mark.parametrize(("suite", "cases"), [("sleeping.py", 20), ("workers.py", 15), ("tasks.py", 17)])
 def test_sleeps_move_the_clock(project, run, suite, cases):
     shutil.copytree(SUITES, project.path, dirs_exist_ok=True)
     run(suite, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error").assert_outcomes(passed=cases)

@@ -31,6 +31,19 @@ def test_a_pool_with_queued_work_uses_each_window_fully(address, elapsed, status
     assert (elapsed(), statuses()) == (120, ([200] * 10 + [429] * 4) * 2 + [200] * 5)
 
 
+@pytest.mark.parametrize(("share_of_the_wait", "severities"), [(1, {"warn"}), (0.5, {"fail"})])
+def test_workers_that_start_one_by_one_are_told_from_early_retries(mockapi, address, share_of_the_wait, severities):
+    def work(start):
+        time.sleep(start)
+        while (answer := requests.get(**address)).status_code == 429:
+            time.sleep(share_of_the_wait * int(answer.headers["Retry-After"]))
+
+    mockapi.set_usage("burst", remaining=0)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(work, [1, 2, 3]))
+    assert {it["severity"] for it in mockapi.report()} == severities
+
+
 @pytest.mark.parametrize("kind", [ThreadPoolExecutor, ThreadPool])
 def test_a_pools_sleeps_overlap(elapsed, kind):
     with kind(8) as pool:
