@@ -30,8 +30,11 @@ def examples_of(holder: dict[str, Any]) -> dict[str, Any]:
 class Sampler:
     """What it returns may be part of the document, so copy a value before changing it."""
 
-    def __init__(self, schemas: Schemas, direction: Direction, random: Random, *, examples: bool = True) -> None:
-        self.schemas, self.random, self.use_examples = schemas, random, examples
+    def __init__(
+        self, schemas: Schemas, direction: Direction, random: Random, *, examples: bool = True, ok: bool | None = None
+    ) -> None:
+        """`ok` is whether the value answers a call that succeeded, so that it does not say the opposite."""
+        self.schemas, self.random, self.use_examples, self.ok = schemas, random, examples, ok
         self.direction: Direction = direction
         self._open: list[Any] = []
         self._size = 0
@@ -144,8 +147,11 @@ class Sampler:
         if kind == "string":
             return self._string(schema, flat, name)
         if kind == "boolean":
+            word = "".join(words_of(name)).removeprefix("is").removeprefix("has")
+            if self.ok is not None and word in (*_GOOD_NEWS, *_BAD_NEWS):
+                return self.ok == (word in _GOOD_NEWS)
             return self.random.random() < 0.5
-        return None if kind == "null" else self._number(flat, name, whole=kind == "integer")
+        return None if kind == "null" else self._number(flat, name, whole=kind == "integer" or name.lower() == "id")
 
     def _object(self, schema: Any, flat: Schema) -> dict[str, Any]:
         declared, hidden = flat.get("properties", {}), self.schemas.hidden(schema, self.direction)
@@ -159,6 +165,8 @@ class Sampler:
         fewest, most = flat.get("minProperties", 0) - len(required), flat.get("maxProperties", math.inf) - len(required)
         wanted = [name for name in optional if not self._is_open(declared[name])] if self._is_roomy() else []
         wanted = wanted if len(wanted) >= fewest else optional[:fewest]
+        if self.ok and len(self._open) <= 2 and len(wanted) > max(1, fewest):
+            wanted = [name for name in wanted if name.lower() not in _BAD_NEWS]
         chosen = {*required, *wanted[: max(0, min(most, len(wanted)))]}
         chosen.update(*(needs for name, needs in flat.get("dependentRequired", {}).items() if name in chosen))
         others = flat.get("additionalProperties")
@@ -261,6 +269,8 @@ class Sampler:
 
 
 _BOUNDS = {"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"}
+_GOOD_NEWS = ("ok", "success", "successful", "succeeded")
+_BAD_NEWS = ("error", "errors")
 _USUAL = {"id": (1000, 9999), "year": (2020, 2025)}
 _USUAL |= dict.fromkeys(("at", "timestamp", "created", "updated"), (1_735_689_600, 1_765_000_000))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mockapi.control.launch import launch
-from mockapi.spec import read_data
+from mockapi.spec.media import FORM
 from mockapi.starter import starter
 from tests.generic.judge import Judge, send
 from tests.support import InProcess, schemathesis, write
@@ -83,18 +83,9 @@ def test_schemathesis_finds_nothing_on_museum(tmp_path):
     assert fuzz(published("museum.yaml"), tmp_path)
 
 
-def test_schemathesis_finds_nothing_on_petstore_with_json_bodies(tmp_path):
-    document = read_data(published("petstore-3.0.yaml"))
-    for operation in (each for item in document["paths"].values() for each in item.values()):
-        for media_type in ("application/xml", "application/x-www-form-urlencoded"):
-            operation.get("requestBody", {}).get("content", {}).pop(media_type, None)
+def test_schemathesis_finds_nothing_on_petstore_but_what_forms_and_xml_cannot_carry(tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEMATHESIS_HOOKS", str(Path(__file__).with_name("carried.py")))
+    replaced = ("--exclude-checks", "negative_data_rejection,positive_data_acceptance")
 
-    assert fuzz(write(tmp_path, "petstore.json", document), tmp_path)
-
-
-def test_schemathesis_finds_nothing_else_on_petstore_with_forms_and_xml(tmp_path):
-    """These two checks judge by the value that was meant, which neither format carries: `photoUrls=a` and
-    `<tags></tags>` are each sent both as a valid array and as a value of the wrong type."""
-    options = ("--exclude-checks", "negative_data_rejection,positive_data_acceptance")
-
-    assert fuzz(published("petstore-3.0.yaml"), tmp_path, *options)
+    assert fuzz(published("petstore-3.0.yaml"), tmp_path, *replaced)
+    assert set((tmp_path / "judged").read_text().split()) >= {"application/json", "application/xml", FORM}

@@ -53,7 +53,8 @@ class Answer:
     def dynamic(self, random: Random) -> Reply:
         if self.schema is None:
             return self.static(0)
-        return self.reply(Sampler(self.schemas, "response", random, examples=False).sample(self.schema))
+        sampler = Sampler(self.schemas, "response", random, examples=False, ok=self.status < 400)
+        return self.reply(sampler.sample(self.schema))
 
     def declares(self, header: str) -> bool:
         return any(name.lower() == header for name in self.response.get("headers", ()))
@@ -69,7 +70,8 @@ class Answer:
         return headers
 
     def _value(self, seed: int) -> Any:
-        sampler = Sampler(self.schemas, "response", Random(f"{seed} {self.operation.id} {self.status}"))
+        random = Random(f"{seed} {self.operation.id} {self.status}")
+        sampler = Sampler(self.schemas, "response", random, ok=self.status < 400)
         examples = examples_of(self.content)
         if not is_json(self.media_type or JSON):
             texts = (each for each in examples.values() if type(each) is str)

@@ -46,13 +46,22 @@ def infer(
             for operation in by_shape.get(place, ()):
                 if operation.method in known:
                     roles[known[operation.method]].append(answers(operation))
-        return Resource(name, plain(shape[-1] if shape else name), shape, item, dict(roles), setup)
+        return Resource(name, plain((name, *_words(shape))[-1]), shape, item, dict(roles), setup)
 
     found = {name: build(name, shape_of(setup.path), setup) for name, setup in setups.items() if setup.path}
     taken = {shape for resource in found.values() for shape in (resource.shape, resource.item_shape)}
     shapes = dict.fromkeys(shape[:-1] if shape[-1:] == ("{}",) else shape for shape in by_shape)
+
+    def methods(shape: Shape) -> set[str]:
+        return {each.method for each in by_shape.get(shape, ())}
+
+    def is_scoped(shape: Shape) -> bool:
+        """As `/flags/{project}` is, beside `/flags/{project}/{id}`."""
+        return shape in shapes and methods(shape) - {"GET"} == {"POST"} and "POST" not in methods(shape[:-1])
+
     for shape in sorted(shapes, key=len):
-        if shape and "{}" not in shape[-1] and shape not in taken:
+        is_collection = _words(shape) and ("{}" not in shape[-1] or is_scoped(shape)) and not is_scoped((*shape, "{}"))
+        if is_collection and taken.isdisjoint((shape, (*shape, "{}"))):
             name = next(each for each in _names(shape) if each not in found)
             resource = build(name, shape, setups.get(name, CollectionSetup()))
             if name in setups or resource.is_plausible:
@@ -66,8 +75,12 @@ def infer(
     return {name: it for name, it in kept.items() if moved.get(it.item_shape, it) is it}
 
 
+def _words(shape: Shape) -> list[str]:
+    return [segment for segment in shape if "{}" not in segment]
+
+
 def _names(shape: Shape) -> Iterator[str]:
     """`tasks`, or where that is taken `projects.tasks`, and so on."""
-    words = [segment for segment in shape if "{}" not in segment]
+    words = _words(shape)
     yield from (".".join(words[-count:]) for count in range(1, len(words) + 1))
     yield from (f"{'.'.join(words)}.{number}" for number in range(2, 10**6))

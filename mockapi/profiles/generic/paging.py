@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from math import inf
+from random import Random
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,7 +18,7 @@ from mockapi.profiles.generic.store import Store
 from mockapi.sandbox.records import Record
 from mockapi.spec import Parameter
 from mockapi.spec.media import parse_query
-from mockapi.spec.samples import examples_of
+from mockapi.spec.samples import Sampler, examples_of
 
 DEFAULT_SIZE = 20
 
@@ -26,6 +27,7 @@ _SIZES = (
     "perpage",
     "pagesize",
     "pagelimit",
+    "pagelen",
     "maxresults",
     "maxitems",
     "size",
@@ -46,11 +48,20 @@ _MEANINGS = {
     "cursor": ("cursor", "endcursor", "after"),
     "more": ("hasmore", "hasnext", "hasnextpage", "more", "moreavailable"),
     "last": ("islast", "last", "islastpage"),
-    "total": ("total", "totalcount", "totalitems", "totalresults", "totalelements", "totalrecords", "totalsize"),
+    "total": (
+        "total",
+        "totalcount",
+        "totalitems",
+        "totalresults",
+        "totalelements",
+        "totalrecords",
+        "totalsize",
+        "totalentries",
+    ),
     "count": ("count",),
     "pages": ("totalpages", "pages", "pagecount", "lastpage"),
     "page": ("page", "currentpage", "pagenumber"),
-    "size": ("limit", "perpage", "pagesize"),
+    "size": ("limit", "perpage", "pagesize", "pagelen", "maxresults"),
     "offset": ("offset", "start", "startat"),
     "first_id": ("firstid",),
     "last_id": ("lastid",),
@@ -58,6 +69,7 @@ _MEANINGS = {
 }
 _MEANING_OF = {name: meaning for meaning, names in _MEANINGS.items() for name in names}
 _LEADS = ("next", "link", "cursor", "more")
+_NO_PAGE: tuple[Any, ...] = (None, ABSENT, "", 0, {})
 _NUMBERS = ("total", "count", "pages", "page", "size", "offset")
 
 
@@ -78,6 +90,13 @@ class Pager:
         self.slots = dict(self._slots(self.outline, ()))
         given = {"next": setup.next, "more": setup.more, "total": setup.total}
         self.slots |= {place_of(place): meaning for meaning, place in given.items() if place}
+        self.envelope = view.envelope
+        for holder in (place[:end] for place in self.slots for end in range(1, len(place))):
+            if at(self.envelope, holder) is None:  # the example leaves it out, but pages need it
+                sample = Sampler(self.schemas, "response", Random(0)).sample(
+                    schema_at(self.schemas, self.outline, holder)
+                )
+                self.envelope = replaced(self.envelope, holder, sample)
         style, start = self._infer(query, setup)
         self.style, self.param = style, setup.param or (start.name if start else style)
         rules = self.schemas.flat(start.schema) if start else {}
@@ -182,7 +201,7 @@ class Pager:
             facts |= {"offset": offset, "page": offset // page.size + self.first_page}
         ids = [row["id"] for row in page.rows] or [None]
         known: dict[str, Any] = {**facts, "first_id": ids[0], "last_id": ids[-1], "previous": None}
-        body = replaced(self.view.envelope, self.view.place, records)
+        body = replaced(self.envelope, self.view.place, records)
         for place, meaning in self.slots.items():
             schema = schema_at(self.schemas, self.view.answer.schema, place)
             if meaning in ("next", "link", "cursor"):
@@ -191,10 +210,9 @@ class Pager:
                 value = known[meaning]
             else:
                 continue
-            required = self.schemas.flat(schema_at(self.schemas, self.view.answer.schema, place[:-1])).get(
-                "required", ()
-            )
-            for choice in (value, str(value)) if value is not None else (None, ABSENT, "", 0):
+            holder = schema_at(self.schemas, self.view.answer.schema, place[:-1])
+            required = self.schemas.flat(holder).get("required", ())
+            for choice in _NO_PAGE if value is None else (value, str(value)):
                 if place[-1] not in required if choice is ABSENT else self.schemas.fits(choice, schema, "response"):
                     body = replaced(body, place, choice)
                     break

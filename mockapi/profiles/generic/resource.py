@@ -1,8 +1,10 @@
 """What the document says of one collection's records: their envelopes, their ids, and who sets each member."""
 
 import re
+from collections.abc import Iterable
 from email.utils import format_datetime
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -45,14 +47,8 @@ class Resource:
         roles: dict[str, list[Answers]],
         setup: CollectionSetup,
     ) -> None:
-        self.name, self.noun, self.shape, self.item_shape, self.roles, self.setup = (
-            name,
-            noun,
-            shape,
-            item_shape,
-            roles,
-            setup,
-        )
+        self.name, self.noun, self.roles, self.setup = name, noun, roles, setup
+        self.shape, self.item_shape = shape, item_shape
         self.depth = "".join(shape).count("{}")
         """How many parameters pick the parent."""
         self.item_depth = "".join(item_shape).count("{}") - 1
@@ -80,8 +76,9 @@ class Resource:
         """None if the answer has no place for a record."""
         if answer not in self._views:
             self._views[answer] = None
-            if answer.media_type and type(answer.value(0)) is dict:
-                self._views[answer] = View(answer, self.record_place(answer.operation, outline(answer)))
+            if answer.media_type and type(answer.value(0)) in (dict, list):
+                place = self.record_place(answer.operation, outline(answer))
+                self._views[answer] = View(answer, place) if place or type(answer.value(0)) is dict else None
         return self._views[answer]
 
     def record_place(self, operation: Operation, schema: Any) -> Place:
@@ -135,21 +132,31 @@ class Resource:
 
     @cached_property
     def id_member(self) -> str | None:
-        if self.setup.id:
-            return self.setup.id
-        asked = plain(self.id_parameter)
-        bare = asked.removeprefix(singular(self.noun))
-        for name in (asked, bare, *ID_NAMES, singular(self.noun) + "id", "key", "slug"):
-            if name in self.by_plain_name:
-                return self.by_plain_name[name]
-        return "id" if self.is_open else None
+        return self.setup.id or self._id_among(self.members) or ("id" if self.is_open else None)
+
+    def _id_among(self, members: Iterable[str]) -> str | None:
+        names, asked, kind = {plain(it): it for it in members}, plain(self.id_parameter), singular(self.noun)
+        # `certId` of a certificate, or `listId` of a mailing list
+        stems = [it[:-2] for it in names if it.endswith("id")]
+        akin = [f"{it}id" for it in stems if it in ("entity", "object") or kind.startswith(it) or kind.endswith(it)]
+        choices = (asked, asked.removeprefix(kind), *ID_NAMES, kind + "id", "key", "slug", *akin)
+        return next((names[it] for it in choices if it in names), None)
+
+    def shown(self, view: View, record: dict[str, Any]) -> dict[str, Any]:
+        """An answer that has no place for the id under its usual name may have one under another."""
+        if self.id_member in view.mould.sample or self.id_member not in record:
+            return record
+        alias = self._id_among(view.mould.sample)
+        return (
+            record | {alias: self.typed(alias, as_text(record[self.id_member]), view.mould.sample)} if alias else record
+        )
 
     def with_id(self, record: dict[str, Any], record_id: str) -> dict[str, Any]:
         return record | {self.id_member: self.typed(self.id_member, record_id)} if self.id_member else record
 
-    def typed(self, member: str, text: str) -> Any:
+    def typed(self, member: str, text: str, sample: dict[str, Any] | None = None) -> Any:
         """A path parameter's text, as the type that a member has."""
-        is_number = type(self.sample.get(member)) in (int, float) and re.fullmatch(r"-?[0-9]{1,19}", text)
+        is_number = type((sample or self.sample).get(member)) in (int, float) and re.fullmatch(r"-?[0-9]{1,19}", text)
         return int(text) if is_number and int(text) >= -(2**63) else text
 
     def new_id(self, number: int, random: Random) -> str:
@@ -206,9 +213,8 @@ class Resource:
     def stamps(self) -> tuple[list[str], list[str]]:
         """The members that hold when a record was made, and when it last changed."""
         dated = [name for name, value in self.sample.items() if type(value) in (int, float, str) or value is None]
-        return [it for it in dated if _CREATED.fullmatch(plain(it))], [
-            it for it in dated if _UPDATED.fullmatch(plain(it))
-        ]
+        created = [it for it in dated if _CREATED.fullmatch(plain(it))]
+        return created, [it for it in dated if _UPDATED.fullmatch(plain(it))]
 
     def stamp(self, member: str, now: int) -> Any:
         """An instant, written as the member's sample is."""
@@ -223,7 +229,10 @@ def _written_like(model: str, seconds: int) -> str:
     moment = to_datetime(seconds * 10**6)
     if model[3:4] == ",":
         return format_datetime(moment)
-    return moment.isoformat()[:10] if len(model) == 10 else moment.isoformat()[:19] + "Z"
+    if len(model) == 10:
+        return moment.isoformat()[:10]
+    ending = re.fullmatch(r"(\.\d+)?(Z|[-+]\d\d:?\d\d)", model[19:])
+    return moment.isoformat()[:19] + (re.sub(r"\d", "0", ending[0]).replace("-", "+") if ending else "Z")
 
 
 class Form:
@@ -234,8 +243,8 @@ class Form:
         content = operation.raw.get("requestBody", {}).get("content", {})
         schema = content[min(content, key=lambda each: not is_json(each))].get("schema") if content else None
         self.place = resource.record_place(operation, schema)
-        if self.place and self.place[0] in resource.members and resource.setup.envelope is None:
-            self.place = ()  # the record's own `data`, not an envelope
+        if resource.setup.envelope is None:  # the record's own `data` is not an envelope
+            self.place = tuple(takewhile(lambda name: name not in resource.members, self.place))
         self.schema = schema_at(self.schemas, schema, self.place)
         declared = self.schemas.members(self.schema)
         fixed = {

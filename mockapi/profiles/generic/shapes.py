@@ -12,6 +12,9 @@ from mockapi.spec.schemas import Schemas
 Place = tuple[str, ...]
 """The members that lead into a body."""
 
+ONLY = "[]"
+"""A last step, into an array that holds one record, or a batch of them."""
+
 ABSENT: Any = object()
 ID_NAMES = ("id", "gid", "sid", "uuid", "uid")
 _RECORD_HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response")
@@ -46,7 +49,10 @@ def place_of(dotted: str) -> Place:
 
 def at(value: Any, place: Place) -> Any:
     for name in place:
-        value = value.get(name) if type(value) is dict else None
+        if name == ONLY:
+            value = value[0] if type(value) is list and value else None
+        else:
+            value = value.get(name) if type(value) is dict else None
     return value
 
 
@@ -63,7 +69,7 @@ def replaced(value: Any, place: Place, new: Any) -> Any:
 
 def schema_at(schemas: Schemas, schema: Any, place: Place) -> Any:
     for name in place:
-        schema = schemas.member(schema, name)
+        schema = schemas.items(schema) if name == ONLY else schemas.member(schema, name)
     return schema
 
 
@@ -82,14 +88,23 @@ def _shape_of(example: Any) -> dict[str, Any]:
     return {"items": _shape_of(example[0]) if example else {}} if type(example) is list else {}
 
 
-def find_record(schemas: Schemas, schema: Any, noun: str) -> Place:
+def find_record(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place:
     members = schemas.members(schema)
-    if not any(plain(name) in ID_NAMES for name in members):
+    if _is_list_of_objects(schemas, schema):
+        return (ONLY,)
+    if depth < 2 and not any(plain(name) in ID_NAMES for name in members):
         for name, member in members.items():
-            is_holder = len(members) == 1 or plain(name) in (*_RECORD_HOLDERS, singular(noun), noun)
-            if is_holder and "object" in schemas.types(member):
-                return (name,)
+            is_named = plain(name) in (singular(noun), noun, noun + "s")
+            is_holder = is_named or plain(name) in _RECORD_HOLDERS
+            if (is_holder or (len(members) == 1 and not depth)) and "object" in schemas.types(member):
+                return (name,) if is_named else (name, *find_record(schemas, member, noun, depth + 1))
+            if is_holder and (is_named or len(members) == 1) and _is_list_of_objects(schemas, member):
+                return name, ONLY
     return ()
+
+
+def _is_list_of_objects(schemas: Schemas, schema: Any) -> bool:
+    return schemas.types(schema) - {"null"} == {"array"} and bool(schemas.members(schemas.items(schema)))
 
 
 def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place | None:
@@ -117,6 +132,7 @@ class Mould:
         self.is_open = not self.members or bool(schemas.keyword(schema, "additionalProperties"))
         self.validator = schemas.validator(schema, "response")
         self._sampler = Sampler(schemas, "response", Random(0))
+        self._inner: dict[int, Mould] = {}
         sample = sample if type(sample) is dict else self._sampler.sample(schema)
         self.sample: dict[str, Any] = sample if type(sample) is dict else {}
 
@@ -137,12 +153,25 @@ class Mould:
 
     def _mended(self, value: dict[str, Any], schema: Any, sample: dict[str, Any]) -> dict[str, Any]:
         value = dict(value)
-        for name in list(self._at_fault(value, schema)):
-            if name in sample:
+        for name in dict.fromkeys(self._at_fault(value, schema)):
+            if (inner := self._mended_inside(value.get(name), self.schemas.members(schema).get(name))) is not None:
+                value[name] = inner
+            elif name in sample:
                 value[name] = sample[name]
             else:
                 value.pop(name, None)
         return value
+
+    def _mended_inside(self, value: Any, schema: Any) -> Any:
+        """An object or a list of them keeps whatever does fit, as when it lacks only what the server adds."""
+        schemas = self.schemas
+        if type(value) is dict and schemas.members(schema):
+            if id(schema) not in self._inner:
+                self._inner[id(schema)] = Mould(schemas, schema, None)
+            value = self._inner[id(schema)].mend(value)
+        elif type(value) is list:
+            value = [self._mended_inside(each, schemas.items(schema)) for each in value]
+        return value if schema is not None and schemas.fits(value, schema, "response") else None
 
     def _at_fault(self, value: dict[str, Any], schema: Any) -> Iterator[str]:
         for error in self.schemas.validator(schema, "response").iter_errors(value):
@@ -168,5 +197,8 @@ class View:
             schema, sample = schemas.items(schema), next(iter(self.examples), None)
         self.mould = Mould(schemas, schema, sample)
 
-    def wrap(self, record: dict[str, Any]) -> Any:
-        return replaced(self.envelope, self.place, self.mould.cast(record))
+    def wrap(self, records: list[dict[str, Any]]) -> Any:
+        """Only a batch has more than one, and only an array can show them all."""
+        if self.place[-1:] == (ONLY,):
+            return replaced(self.envelope, self.place[:-1], [self.mould.cast(each) for each in records])
+        return replaced(self.envelope, self.place, self.mould.cast(records[0]))

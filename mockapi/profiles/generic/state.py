@@ -1,6 +1,5 @@
 """The handlers of a collection's operations: list, create, read, replace, update and delete."""
 
-from collections.abc import Mapping
 from functools import cache, cached_property
 from itertools import count
 from math import inf
@@ -12,8 +11,9 @@ from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.profiles.generic.answers import Answer
 from mockapi.profiles.generic.paging import Pager, Slice
+from mockapi.profiles.generic.patches import merged_with, patched
 from mockapi.profiles.generic.resource import Form, Resource
-from mockapi.profiles.generic.shapes import at, plain, singular
+from mockapi.profiles.generic.shapes import ONLY, at, plain, singular
 from mockapi.profiles.generic.store import Parent, Store
 from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
@@ -75,20 +75,24 @@ class State:
         return answer.reply(body, headers)
 
     def create(self, call: Call, answer: Answer) -> Reply:
-        if type(call.body) is list:  # a batch, whose answer need not say which records it made
-            return answer.static(call.sandbox.setup.seed)
         resource, form = self.resource, self.form(call.operation)
-        store, sent = self.store(call.sandbox, path_values(call)), self._sent(call, form)
-        chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
-        record_id = self.fresh_id(store, call.sandbox.random) if chosen in (None, "") else as_text(chosen)
-        old = store.get(record_id)
-        if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
-            raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
-        record = self._save(call, store, record_id, self._blank(call, form, old) | sent)
+        store, is_batch = self.store(call.sandbox, path_values(call)), form.place[-1:] == (ONLY,)
+        bodies = at(call.body, form.place[:-1]) if is_batch else [at(call.body, form.place)]
+        if not bodies or type(bodies) is not list or type(bodies[0]) is list:  # nothing that could be a record
+            return answer.static(call.sandbox.setup.seed)
+        records = []
+        for body in bodies:
+            sent = self._sent(call, form, body)
+            chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
+            record_id = self.fresh_id(store, call.sandbox.random) if chosen in (None, "") else as_text(chosen)
+            old = store.get(record_id)
+            if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
+                raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
+            records.append(self._save(call, store, record_id, self._blank(call, form, old) | sent))
         headers = None
-        if resource.item and (answer.status == 201 or answer.declares("location")):
+        if resource.item and len(records) == 1 and (answer.status == 201 or answer.declares("location")):
             headers = {"Location": self._location(call, store.parent, record_id)}
-        return self._show(call, answer, record, headers)
+        return self._show(call, answer, *records, headers=headers)
 
     save = create
     """`PUT` on the collection's own path, with the id in the body."""
@@ -104,13 +108,22 @@ class State:
         # Where nothing is required, PUT is how the API updates some members, and leaves the rest.
         partial = not form.schemas.flat(form.schema).get("required") and "update" not in self.resource.roles
         start = self._touched(call, old) if partial and old is not None else self._blank(call, form, old)
-        return self._show(call, answer, self._save(call, store, record_id, start | self._sent(call, form)))
+        record = start | self._sent(call, form, at(call.body, form.place))
+        return self._show(call, answer, self._save(call, store, record_id, record))
 
     def update(self, call: Call, answer: Answer) -> Reply:
         (store, record_id), form = self._item(call), self.form(call.operation)
         old = self._touched(call, self._existing(call, store, record_id))
-        removes = "merge-patch" in call.request.headers.get("content-type", "")
-        record = _merged(old, self._sent(call, form), removes)
+        if type(call.body) is list and all(type(each) is dict and {"op", "path"} <= each.keys() for each in call.body):
+            record = patched(old, call.body)
+            for name, value in record.items():
+                if value != old.get(name) and not form.schemas.fits(value, self.resource.members.get(name), "request"):
+                    raise ApiError(
+                        "invalid_request", f"{name[:100]}: the patch gives it a value that is not valid", field=name
+                    )
+        else:
+            removes = "merge-patch" in call.request.headers.get("content-type", "")
+            record = merged_with(old, self._sent(call, form, at(call.body, form.place)), removes)
         return self._show(call, answer, self._save(call, store, record_id, record))
 
     def delete(self, call: Call, answer: Answer) -> Reply:
@@ -175,27 +188,22 @@ class State:
             return inf
         return self.pager.reach if self.pager else 1
 
-    def _sent(self, call: Call, form: Form) -> Record:
+    def _sent(self, call: Call, form: Form, body: Any) -> Record:
         """The members of the request that the record has a place for."""
-        resource, body = self.resource, at(call.body, form.place)
+        resource = self.resource
         if call.body is None and call.request.query:
             body = {name: value for name, value in call.params.items() if name in resource.members}
+        elif "form" in call.request.headers.get("content-type", "").lower():
+            body = _without_files(body)
         sent = {}
         for name, value in body.items() if type(body) is dict else ():
             member = form.member(name)
-            if (
-                name not in form.ignored
-                and member not in form.ignored
-                and (resource.is_open or member in resource.members)
-            ):
-                if isinstance(value, dict | list | Upload):
-                    value = (
-                        _without_files(value)
-                        if "form" in call.request.headers.get("content-type", "").lower()
-                        else value
-                    )
-                    value = form.schemas.travelling(value, resource.members.get(member), "response")
-                sent[member] = value
+            if name in form.ignored or member in form.ignored or not (resource.is_open or member in resource.members):
+                continue
+            is_nested = type(value) is dict or type(value) is list
+            sent[member] = (
+                form.schemas.travelling(value, resource.members.get(member), "response") if is_nested else value
+            )
         return sent
 
     def _blank(self, call: Call, form: Form, old: Record | None) -> Record:
@@ -225,28 +233,17 @@ class State:
         store.put(record_id, record, self._reach)
         return record
 
-    def _show(self, call: Call, answer: Answer, record: Record, headers: dict[str, str] | None = None) -> Reply:
+    def _show(self, call: Call, answer: Answer, *records: Record, headers: dict[str, str] | None = None) -> Reply:
         view = self.resource.view(answer)
-        return answer.reply(view.wrap(record) if view else answer.value(call.sandbox.setup.seed), headers)
+        if view is None:
+            return answer.reply(answer.value(call.sandbox.setup.seed), headers)
+        return answer.reply(view.wrap([self.resource.shown(view, each) for each in records]), headers)
 
     def _location(self, call: Call, parent: Parent, record_id: str) -> str:
         assert self.resource.item
         values, base = iter((*parent[: self.resource.item_depth], record_id)), call.engine.profile.document.base_path
         path = PLACEHOLDER.sub(lambda _: quote(next(values, ""), safe=""), self.resource.item.path)
         return call.origin + (base if call.request.path.startswith(base + "/") else "") + path
-
-
-def _merged(old: Any, change: Any, removes: bool) -> Any:
-    """As in JSON Merge Patch, except that null is a value unless the request says that it is a merge patch."""
-    if not isinstance(change, Mapping):
-        return change
-    merged = dict(old) if isinstance(old, Mapping) else {}
-    for name, value in change.items():
-        if value is None and removes:
-            merged.pop(name, None)
-        else:
-            merged[name] = _merged(merged.get(name), value, removes)
-    return merged
 
 
 def _without_files(value: Any) -> Any:
