@@ -118,7 +118,7 @@ def test_requests_fails_as_the_docs_show(checks):
     crashes = {f"retry-after-{it}": {"crashed"} for it in ("fraction", "duration", "nonsense")}
     assert ran.rules("fail") == crashes | {"limit-per_month": {"hung"}}, ran.output
     docs = (ROOT / "docs/check.md").read_text()
-    assert all(line in docs for line in ran.output.splitlines() if line.startswith("fail "))
+    assert ran.output.split("\n\n")[1] in docs
 
 
 @pytest.mark.parametrize("spelling", ["0.503", "1m0s", "soon"])
