@@ -10,8 +10,10 @@ from msgspec import Struct
 from mockapi.spec.bundle import METHODS, bundle
 from mockapi.spec.errors import FileError
 from mockapi.spec.files import collector_paused, read_data
+from mockapi.spec.media import is_json
 from mockapi.spec.operation import PLACEHOLDER, Operation
 from mockapi.spec.routing import Router
+from mockapi.spec.samples import examples_of
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.swagger import convert_operation, convert_root, objects
 
@@ -76,11 +78,19 @@ class Document:
         return copy
 
     def compile(self) -> None:
-        """Build every validator now, not on first use, so that `warnings` is complete."""
+        """Build the validators and try the examples now, not on first use, so that `warnings` is complete."""
         for operation in self.operations.values():
             contents = operation.raw.get("requestBody", {}).get("content", {}).values()
             for schema in [each.schema for each in operation.parameters] + [each.get("schema") for each in contents]:
                 self.schemas.validator(schema, "request", repr(operation))
+            for media_type, content in (operation.response(operation.success_status) or {}).get("content", {}).items():
+                examples = [each for each in examples_of(content).values() if isinstance(each, dict | list)]
+                if examples and is_json(media_type):
+                    validator = self.schemas.validator(content.get("schema"), "response", repr(operation))
+                    if not any(map(validator.is_valid, examples)):
+                        error = next(validator.iter_errors(examples[0]))
+                        problem = f"at /{'/'.join(map(str, error.instance_path))}, {error.message[-150:]}"
+                        self._warn(f"{operation}: its example does not fit its schema, and is not served: {problem}")
 
     def _warn(self, warning: str) -> None:
         if warning not in self.warnings:

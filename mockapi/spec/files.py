@@ -30,6 +30,11 @@ _NUMBER = re.compile(
     r"|[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?",
     re.ASCII,
 )
+_HINTS = {
+    "^ *\t": "indent with spaces, not tabs",
+    "\xa0": "there is a no-break space in this line or the one before",
+    "^```": "remove the Markdown fence",
+}
 _TEXT_TAGS = {"!", "tag:yaml.org,2002:str"}
 
 
@@ -53,6 +58,9 @@ def read_data(path: Path, *, unique_keys: bool = False) -> Any:
     except yaml.MarkedYAMLError as error:
         where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         cause = f"{where}{error.problem} {error.context or ''}".rstrip()
+        if mark := error.problem_mark:
+            near = "\n".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1])
+            cause += "".join(f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, near, re.MULTILINE))
     except (yaml.YAMLError, ValueError) as error:
         cause = " ".join(str(error).split())
     raise FileError(f"{path}: {cause}")

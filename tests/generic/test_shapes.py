@@ -158,3 +158,26 @@ def test_a_made_up_answer_agrees_with_its_status(tmp_path):
     for api in (server.api(seed=seed) for seed in range(5)):
         good, bad = api.get("/x").json, api.get("/x", headers={"Prefer": "code=500"}).json
         assert (good["success"], "error" in good, bad["success"], "error" in bad) == (True, False, False, True)
+
+
+def test_a_refusal_tells_all_that_it_knows_and_invents_no_record(tmp_path):
+    payment = {"properties": {"id": TEXT, "description": TEXT}}
+    error = {"properties": {"message": TEXT, "param": TEXT, "payment": payment}, "additionalProperties": False}
+    example = {"error": {"message": "No.", "payment": {"id": "1", "description": "Tea"}}}
+    refusal = content(holding("error", error) | {"additionalProperties": False}, example=example)
+    post = {"requestBody": content({"required": ["n"]}), "responses": {"200": {}, "default": refusal}}
+    api = InProcess(write(tmp_path, "api.json", source({"/x": {"post": post}}))).api()
+
+    assert api.post("/x", {}).json == {"error": {"message": "n: is required", "param": "n"}}
+
+
+def test_each_record_has_its_own_other_ids_and_links(tmp_path):
+    example = {"id": 1, "number": 7, "url": "/users/7/issues/7", "notes": "/issues/7/notes", "other": "/issues/70"}
+    shown = {"responses": {"200": content({"type": "object"}, example=example)}}
+    paths = {"/issues": {"post": shown}, "/issues/{issue_number}": {"get": shown}}
+    api = InProcess(write(tmp_path, "api.json", source(paths))).api()
+
+    first, second = api.post("/issues").json, api.post("/issues").json
+    assert len({first["id"], second["id"], api.get("/issues/99").json["id"], 1}) == 4
+    assert first.items() >= {"url": "/users/7/issues/8", "notes": "/issues/8/notes", "other": "/issues/70"}.items()
+    assert (api.get("/issues/8").json, api.get("/issues/7").json) == (first, example)

@@ -110,7 +110,7 @@ def test_a_fixture_seeds_by_parent_and_turns_samples_or_state_off(serving):
     seeds = {"notes": {"bk_0000000a": [{"id": 1, "text": "a"}]}}
     api = serving(records=seeds, collections={"notes": {"samples": False}, "*": False})
 
-    assert api.get("/books/bk_0000000a/notes").json == [{"id": 1, "text": "a"}]
+    assert api.get("/books/bk_0000000a/notes").json == [{"id": 1, "book_id": "bk_0000000a", "text": "a"}]
     assert api.get("/books/bk_0000000b/notes/1").status_code == 404
     assert add(api).status_code == 201
     assert titles(api) == ["Fjords"]
@@ -215,5 +215,5 @@ def test_the_manual_s_fixture_works(notes, tmp_path):
     api = InProcess(write(tmp_path, "mock.yaml", text)).api()
 
     assert titles(api, "?from=1") == ["Deltas"]
-    assert len(api.get("/books/bk_0000000a/notes").json) == 3
+    assert [it["book_id"] for it in api.get("/books/bk_0000000a/notes").json] == ["bk_0000000a"] * 3
     assert api.get("/weather").headers["Retry-After"] == "30"

@@ -160,3 +160,13 @@ def test_unimplemented_operations_are_routed_but_not_published():
 def test_another_kind_of_file_is_refused(text, cause, tmp_path):
     with pytest.raises(FileError, match=cause):
         load_document(write(tmp_path, "api.yaml", text))
+
+
+@pytest.mark.parametrize(("good", "warnings"), [({}, 1), ({"good": {"value": {"n": 1}}}, 0)])
+def test_an_operation_with_no_example_that_fits_is_named(good, warnings):
+    answer = content({"properties": {"n": {"type": "integer"}}}, examples={"bad": {"value": {"n": "1"}}} | good)
+    document = load({"/x": {"get": {"responses": {"200": answer}}}})
+    document.compile()
+
+    expected = 'GET /x: its example does not fit its schema, and is not served: at /n, "1" is not of type "integer"'
+    assert document.warnings == [expected] * warnings

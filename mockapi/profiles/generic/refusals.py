@@ -15,7 +15,8 @@ from mockapi.spec.schemas import Schemas
 _TEXTS = ("message", "msg", "detail", "details", "description", "errormessage", "errordescription", "error", "errors")
 _CODES = ("code", "errorcode", "type", "errortype", "reason")
 _STATUSES = ("status", "statuscode", "httpstatus", "httpstatuscode")
-_FIELDS = ("field", "param", "parameter", "property", "name", "path", "pointer")
+_FIELDS = ("field", "param", "parameter", "property")
+_FIELDS_IN_A_LIST = ("name", "path", "pointer")
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
@@ -66,14 +67,15 @@ def _filled(schemas: Schemas, schema: Any, model: Any, name: str, facts: dict[st
     """The sample, with each member whose name we know told the truth. None if there is nothing true to say."""
     if type(model) is dict:
         required = {each for form in schemas.forms(schema) for each in form.get("required", ())}
-        members = {
-            key: _filled(schemas, schemas.member(schema, key), each, plain(key), facts) for key, each in model.items()
-        }
-        return {
-            key: model[key] if it is None else it
-            for key, it in members.items()
-            if key in required or it not in (None, {}, [])
-        }
+        filled = {}
+        for key in dict.fromkeys((*model, *schemas.flat(schema).get("properties", ()))):
+            each, is_needed = model.get(key), key in required and key in model
+            is_record = type(each) is dict and "id" in each and plain(key) not in _TEXTS
+            if is_needed or not is_record:
+                value = _filled(schemas, schemas.member(schema, key), each, plain(key), facts)
+                if is_needed or value not in (None, {}, []):
+                    filled[key] = each if value is None else value
+        return filled
     if type(model) is list:
         if name == "loc" and "field" in facts:
             return [facts["in"], *filter(None, facts["field"].split("."))]
@@ -99,6 +101,8 @@ def _choices(name: str, model: Any, facts: dict[str, Any]) -> tuple[Any, ...]:
     if name in _STATUSES:
         return facts["status"], str(facts["status"]) if str(model).isdecimal() else "error"
     if name in _FIELDS:
+        return (facts.get("field") or facts.get("errors", [{}])[0].get("field") or None,)
+    if name in _FIELDS_IN_A_LIST:
         return (facts.get("field"),)
     if name == "retryafter":
         return (int(facts["wait"]) if str(facts["wait"]).isdecimal() else None,)

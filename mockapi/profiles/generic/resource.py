@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from random import Random
 from typing import Any
+from urllib.parse import quote
+from zlib import crc32
 
 from mockapi.fixture.state import CollectionSetup
 from mockapi.profiles.generic.answers import Answer, Answers
@@ -154,6 +156,39 @@ class Resource:
     def with_id(self, record: dict[str, Any], record_id: str) -> dict[str, Any]:
         return record | {self.id_member: self.typed(self.id_member, record_id)} if self.id_member else record
 
+    @cached_property
+    def parent_places(self) -> dict[str, int]:
+        """Members that repeat a parent's id, as `project_id` does under `/projects/{projectId}`, with its place."""
+        return {
+            member: place
+            for place, name in enumerate(PLACEHOLDER.findall(self.any_operation.path)[: self.depth])
+            if (member := self.by_plain_name.get(plain(name))) and member != self.id_member
+        }
+
+    def parent_members(self, parent: tuple[str, ...]) -> dict[str, Any]:
+        return {name: self.typed(name, parent[it]) for name, it in self.parent_places.items() if it < len(parent)}
+
+    def own_copy(self, sampled: dict[str, Any], record_id: str) -> dict[str, Any]:
+        """Members of the sample, for one record: its other ids are its own too, and its links name it."""
+        if not self._personal:
+            return sampled
+        model, own = as_text(self.sample[self.id_member or ""]), dict(sampled)
+        number = int(record_id) if re.fullmatch("[0-9]{1,9}", record_id) else crc32(record_id.encode()) >> 2
+        for name in self._personal & sampled.keys() if record_id != model else ():
+            text = as_text(sampled[name])
+            if plain(name) in ID_NAMES:
+                own[name] = self.typed(name, self._styled_id(text, number, Random(record_id)))
+            else:
+                own[name] = re.sub(rf"(.*/){re.escape(model)}(?=$|[/.?])", rf"\g<1>{quote(record_id, safe='')}", text)
+        return own
+
+    @cached_property
+    def _personal(self) -> set[str]:
+        model = self.sample.get(self.id_member or "")
+        others = {} if model is None else {k: v for k, v in self.sample.items() if k != self.id_member}
+        ids = {name for name, it in others.items() if plain(name) in ID_NAMES and type(it) in (int, str)}
+        return ids | {name for name, it in others.items() if type(it) is str and f"/{as_text(model)}" in it}
+
     def typed(self, member: str, text: str, sample: dict[str, Any] | None = None) -> Any:
         """A path parameter's text, as the type that a member has."""
         is_number = type((sample or self.sample).get(member)) in (int, float) and re.fullmatch(r"-?[0-9]{1,19}", text)
@@ -162,7 +197,9 @@ class Resource:
     def new_id(self, number: int, random: Random) -> str:
         """An id in the style of the document's own, which both the record and the item's path accept."""
         for attempt in range(20):
-            text = self._styled_id(number, random) if attempt == 0 else self._sampled_id(attempt, random)
+            text = (
+                self._styled_id(self._model_id, number, random) if attempt == 0 else self._sampled_id(attempt, random)
+            )
             if all(
                 validator.is_valid(int(text) if numeric and text.isdecimal() else text)
                 for validator, numeric, _ in self._id_rules
@@ -170,8 +207,7 @@ class Resource:
                 return text
         return str(number)
 
-    def _styled_id(self, number: int, random: Random) -> str:
-        model = self._model_id
+    def _styled_id(self, model: str, number: int, random: Random) -> str:
         if model.isascii() and model.isdecimal():
             return str(int(model) + number)
         if len(model) == 36 and model.count("-") == 4:

@@ -34,7 +34,9 @@ def read_seeds(resource: Resource, written: Any, where: str, mistakes: list[str]
 
 
 def samples(resource: Resource, number: int) -> dict[str, Record]:
-    return _with_ids(resource, [{k: v for k, v in resource.sample.items() if k != resource.id_member}] * number)
+    own = (resource.id_member, *resource.parent_places)
+    made = _with_ids(resource, [{k: v for k, v in resource.sample.items() if k not in own}] * number)
+    return {record_id: resource.own_copy(record, record_id) for record_id, record in made.items()}
 
 
 def plant(sandbox: Sandbox, resource: Resource, seeds: Seeds) -> None:
@@ -42,9 +44,7 @@ def plant(sandbox: Sandbox, resource: Resource, seeds: Seeds) -> None:
         if resource.depth and not parent and records:
             sandbox.scratch.setdefault("shared", {})[resource.name] = records
             return
-        store = Store(sandbox, resource, parent)
-        for record_id, record in records.items():
-            store.put(record_id, record)
+        Store(sandbox, resource, parent).fill(records)
     sandbox.scratch.setdefault("seeded", set()).add(resource.name)
 
 

@@ -42,8 +42,7 @@ class State:
         """A nested collection that was seeded without naming parents gives its records to each, when first seen."""
         store = Store(sandbox, self.resource, parent)
         if parent and (shared := sandbox.scratch.get("shared", {}).get(self.resource.name)) and not store.is_written:
-            for record_id, record in shared.items():
-                store.put(record_id, record)
+            store.fill(shared)
         return store
 
     def list(self, call: Call, answer: Answer) -> Reply:
@@ -88,7 +87,7 @@ class State:
             old = store.get(record_id)
             if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
                 raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
-            records.append(self._save(call, store, record_id, self._blank(call, form, old) | sent))
+            records.append(self._save(call, store, record_id, self._blank(call, form, store, record_id, old) | sent))
         headers = None
         if resource.item and len(records) == 1 and (answer.status == 201 or answer.declares("location")):
             headers = {"Location": self._location(call, store.parent, record_id)}
@@ -107,7 +106,9 @@ class State:
             self._existing(call, store, record_id)
         # Where nothing is required, PUT is how the API updates some members, and leaves the rest.
         partial = not form.schemas.flat(form.schema).get("required") and "update" not in self.resource.roles
-        start = self._touched(call, old) if partial and old is not None else self._blank(call, form, old)
+        start = (
+            self._touched(call, old) if partial and old is not None else self._blank(call, form, store, record_id, old)
+        )
         record = start | self._sent(call, form, at(call.body, form.place))
         return self._show(call, answer, self._save(call, store, record_id, record))
 
@@ -170,8 +171,8 @@ class State:
         self.refuse_deleted(call.sandbox, (*store.parent, record_id))
         if not self.resource.setup.samples:
             raise ApiError("not_found", f"There is no {singular(self.resource.noun)} {record_id[:100]}.")
-        record = self.resource.sample | self._parents(call) | self._examples.get(record_id, {})
-        return self.resource.with_id(record, record_id)
+        record = self.resource.own_copy(self.resource.sample, record_id) | self.resource.parent_members(store.parent)
+        return self.resource.with_id(record | self._examples.get(record_id, {}), record_id)
 
     @cached_property
     def _examples(self) -> dict[str, Record]:
@@ -206,25 +207,17 @@ class State:
             )
         return sent
 
-    def _blank(self, call: Call, form: Form, old: Record | None) -> Record:
+    def _blank(self, call: Call, form: Form, store: Store, record_id: str, old: Record | None) -> Record:
         """What the server contributes to a record: all that the request could not have set, and the defaults."""
         resource = self.resource
         created, updated = resource.stamps
-        record = (form.fresh if old is None else form.servers_part(old)) | form.defaults
+        record = (resource.own_copy(form.fresh, record_id) if old is None else form.servers_part(old)) | form.defaults
         for name in created + updated if old is None else updated:
             record[name] = resource.stamp(name, call.now)
-        return record | self._parents(call) if resource.depth else record
+        return record | resource.parent_members(store.parent) if resource.depth else record
 
     def _touched(self, call: Call, record: Record) -> Record:
         return record | {name: self.resource.stamp(name, call.now) for name in self.resource.stamps[1]}
-
-    def _parents(self, call: Call) -> Record:
-        """Members that repeat a parent's id, as `project_id` does under `/projects/{projectId}`."""
-        resource, found = self.resource, {}
-        for name, text in list(call.path_params.items())[: resource.depth]:
-            if (member := resource.by_plain_name.get(plain(name))) and member != resource.id_member:
-                found[member] = resource.typed(member, text)
-        return found
 
     def _save(self, call: Call, store: Store, record_id: str, record: Record) -> Record:
         if self.resource.name in call.plan.caps and store.get(record_id) is None:

@@ -75,6 +75,12 @@ class Store:
         else:
             self.rows.put(key, {"id": record_id, "parent": self.parent, "number": number, "record": record})
 
+    def fill(self, records: dict[str, Record]) -> None:
+        """With starting records, by id."""
+        inherited = self.resource.parent_members(self.parent)
+        for record_id, record in records.items():
+            self.put(record_id, inherited | record if inherited else record)
+
     def delete(self, record_id: str) -> None:
         key = self._key(record_id)
         row = self.rows.get(key) or {"id": record_id, "parent": self.parent, "number": 0}
