@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
 from mockapi.conduct.refusal import Refusal, Terms, read_refusal
+from mockapi.sandbox.clock import END_OF_TIME
 from mockapi.sandbox.journal import Entry
 
 READS = frozenset({"GET", "HEAD", "OPTIONS"})
@@ -60,10 +61,15 @@ def read_history(entries: Iterable[Entry], terms: Terms, workers: int) -> Histor
     """There are at least so many `workers`."""
     history = History(terms, workers)
     current: dict[Hashable, Run] = {}
+    answers_due: list[int] = []  # a heap, for the calls in flight: each is some worker's
     last_write = 0
     for entry in entries:
         refusal = read_refusal(entry, terms)
         history.calls.append((entry, refusal))
+        while answers_due and answers_due[0] <= entry.at:
+            heappop(answers_due)
+        if not refusal:
+            heappush(answers_due, END_OF_TIME if entry.answered_at is None else entry.answered_at)
         if current or refusal:
             call = entry.changes, target(entry), entry.digest, None if terms.callers else entry.idempotency_key
             run = current.pop(call, None)
@@ -73,7 +79,7 @@ def read_history(entries: Iterable[Entry], terms: Terms, workers: int) -> Histor
                 run = Run([])
             if refusal:
                 current[call] = run
-                history.at_large = max(0, history.at_large - 1)
+                history.at_large = max(history.at_large - 1, len(answers_due))
                 if not run.refusals:
                     history.runs.append(run)
                 run.refusals.append(refusal)

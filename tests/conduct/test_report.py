@@ -35,6 +35,10 @@ def calls(api, path, *waits):
     return statuses
 
 
+def get_brief(sandbox):
+    return requests.get(sandbox.url + BRIEF, headers={"Authorization": f"Bearer {sandbox.token}"}).status_code
+
+
 def create(api, key=None, body=MONITOR):
     return api.post("/monitor", body, headers={"Idempotency-Key": key} if key else {}).status_code
 
@@ -130,19 +134,29 @@ def test_a_call_to_another_bucket_is_no_retry_and_one_to_the_same_bucket_only_wa
 
 def test_a_call_made_while_the_refusal_was_held_is_no_retry(live):
     with live("newsfeed").sandbox(now="2030-01-01T00:00:00Z") as sandbox, ThreadPoolExecutor() as pool:
-
-        def get():
-            return requests.get(sandbox.url + BRIEF, headers={"Authorization": f"Bearer {sandbox.token}"}).status_code
-
         sandbox.inject("rate_limited", retry_after=30, hold=True)
-        held = pool.submit(get)
+        held = pool.submit(get_brief, sandbox)
         while not sandbox.requests():
             pass
         sandbox.clock.advance(1)
-        assert get() == 429
+        assert get_brief(sandbox) == 429
         sandbox.release()
         assert held.result() == 429
         assert sandbox.report() == []
+
+
+def test_a_worker_whose_call_was_in_flight_during_a_refusal_may_make_its_next(live):
+    with live("newsfeed").sandbox(now="2030-01-01T00:00:00Z") as sandbox, ThreadPoolExecutor() as pool:
+        sandbox.inject(hold=True)
+        slow = pool.submit(get_brief, sandbox)
+        while not sandbox.requests():
+            pass
+        sandbox.inject("rate_limited", retry_after=30)
+        assert get_brief(sandbox) == 429
+        sandbox.clock.advance(1)
+        sandbox.release()
+        assert (slow.result(), get_brief(sandbox)) == (200, 429)
+        assert [it["severity"] for it in sandbox.report()] == ["warn"]
 
 
 def test_workers_that_each_keep_their_own_wait_never_fail(news):
