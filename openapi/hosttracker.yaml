@@ -117,7 +117,7 @@ x-shared:
       '502': *problem
       '503': *problem
     - &refusals {<<: *openRefusals, '401': *problem, '403': *problem}
-    - &itemRefusals {<<: *refusals, '404': *problem}
+    - &itemRefusals {<<: *refusals, '404': *problem, '405': *problem} # an id such as `q` makes another path
     - &withBody {'415': *problem}
     - &deleteRefusals {<<: *itemRefusals, '409': *problem}
     - &createRefusals {<<: [*refusals, *withBody], '409': *problem}
@@ -746,7 +746,7 @@ paths:
               then: {required: [monitor.url], properties: {monitor.url: {type: array}}}
       responses: {<<: [*listReportSubscription, *withBody]}
   /report/{id}:
-    parameters: [{<<: *pathId, schema: *text}]
+    parameters: [{<<: *pathId, schema: {type: string, pattern: '^[-0-9A-Fa-f]{36}_[-0-9A-Fa-f]{36}$'}}]
     get:
       <<: *readReports
       operationId: getReportSubscription

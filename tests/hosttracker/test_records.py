@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.hosttracker.client import NOBODY, Account, email, entry, refusal, site
+from tests.hosttracker.client import NOBODY, Account, document, email, entry, refusal, site
 from tests.support import START_SECONDS
 
 
@@ -133,6 +133,11 @@ def test_one_create_wires_contacts_and_a_delete_counts_what_it_takes_along(api, 
 def test_an_id_of_another_account_or_of_no_shape_is_not_found(api):
     theirs = Account().create("/monitor", site())["id"]
     assert [refusal(api.get(f"/monitor/{it}")) for it in (theirs, "nonsense")] == [(404, "not_found")] * 2
+
+
+def test_an_id_that_spells_another_path_gets_a_declared_status(api):
+    assert refusal(api.get("/report/q")) == (405, "method_not_allowed")
+    assert all(document().operations[it].response(405) for it in ("getReportSubscription", "getMonitor"))
 
 
 def test_a_new_address_must_be_confirmed_and_must_not_be_another_contacts(api, contact):
