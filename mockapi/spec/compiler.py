@@ -100,13 +100,14 @@ class Compiler:
         return plain
 
     def _shut_out(self, node: Schema) -> Names:
-        """`additionalProperties: false` ignores `allOf`. An author whose required member it forbids forgot that."""
-        flat = self.schemas.flat(node)
-        if required := flat.get("required"):
-            for part in self.schemas.parts(node):
-                is_closed = part.get("additionalProperties") is False and "patternProperties" not in part
-                if is_closed and not part.get("properties", {}).keys() >= set(required):
-                    return frozenset((*required, *flat.get("properties", ())))
+        """`additionalProperties: false` ignores `allOf` and `oneOf`. It is a slip if no value is then valid."""
+        schemas = self.schemas
+        for part in schemas.parts(node):
+            if part.get("additionalProperties") is False and "patternProperties" not in part:
+                forms = [whole for _, whole in schemas.branches(node)] or [schemas.flat(node)]
+                needs = [set(form.get("required", ())) for form in forms]
+                if not any(each <= part.get("properties", {}).keys() for each in needs):
+                    return frozenset(schemas.members(node)).union(*needs)
         return _NONE
 
 

@@ -27,6 +27,8 @@ class Operation:
         self.fixed_query = {
             name: values[0] for name, values in parse_query(query).items() if "{" not in name + values[0]
         }
+        self.placeholders: list[str] = PLACEHOLDER.findall(self.path)
+        """In order. A name may come twice."""
         self.raw = raw
         self.schemas = schemas
         self.tags = tuple(map(str, raw.get("tags") or ()))

@@ -8,7 +8,7 @@ from importlib import import_module
 from random import Random
 from typing import Any
 
-# The standard library's own parser is not a public interface, but it is the one that Hypothesis and others rely on.
+# The standard library's own parser is not a public interface, but it is the one that Hypothesis relies on too.
 _parse = import_module("re._parser").parse
 
 _PLAIN = string.ascii_letters + string.digits

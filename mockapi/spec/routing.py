@@ -17,7 +17,7 @@ class _Node(Struct):
     literal: dict[str, "_Node"] = {}
     templated: dict[tuple[str, ...], "_Node"] = {}
     """By the text round a segment's placeholders: ("", ".json") for `{id}.json`."""
-    methods: dict[str, list[tuple[Operation, list[str]]]] = {}
+    methods: dict[str, list[Operation]] = {}
 
 
 class Router:
@@ -41,15 +41,14 @@ class Router:
         if not found:
             # `PUT /hooks/slack` hides `GET /hooks/{kind}`, unless the document itself gives "slack" as a kind.
             for other, others in self._matches(path):
-                for operation, names in other.methods.get(method, ()):
-                    params = dict(zip(names, others, strict=True))
+                for operation in other.methods.get(method, ()):
+                    params = _named(operation, others)
                     if all(_is_listed(operation, name, it) for name, it in params.items() if it not in values):
                         return operation, params
             raise WrongMethod(list(node.methods))
         if len(found) > 1 and request is not None:
-            return _choose([(each, dict(zip(names, values, strict=True))) for each, names in found], request)
-        operation, names = found[0]
-        return operation, dict(zip(names, values, strict=True)) if names else {}
+            return _choose([(each, _named(each, values)) for each in found], request)
+        return found[0], _named(found[0], values) if values else {}
 
     def _add(self, operation: Operation) -> None:
         node = self._root
@@ -62,9 +61,8 @@ class Router:
                 choices = [*node.templated.items(), (around, _Node())]
                 node.templated = dict(sorted(choices, key=lambda choice: -len("".join(choice[0]))))
             node = node.templated[around]
-        names = PLACEHOLDER.findall(operation.path)
-        node.methods.setdefault(operation.method, []).append((operation, names))
-        if not names:
+        node.methods.setdefault(operation.method, []).append(operation)
+        if not operation.placeholders:
             self._literal[operation.path] = node
             for base in self._bases:
                 self._literal.setdefault(base + operation.path, node)
@@ -93,6 +91,10 @@ class Router:
                 )
                 filled.setdefault(text, []).append(repr(operation))
         return [each for text in get_close_matches(path, filled, n=3) for each in filled[text]][:5]
+
+
+def _named(operation: Operation, values: list[str]) -> dict[str, str]:
+    return dict(zip(operation.placeholders, values, strict=True))
 
 
 def _descend(node: _Node, segments: list[str], values: list[str]) -> Iterator[tuple[_Node, list[str]]]:

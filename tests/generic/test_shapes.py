@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.spec.documents import content, source
+from tests.spec.documents import content, ref, source
 from tests.support import START, InProcess, write
 
 TEXT = {"type": "string"}
@@ -181,3 +181,26 @@ def test_each_record_has_its_own_other_ids_and_links(tmp_path):
     assert len({first["id"], second["id"], api.get("/issues/99").json["id"], 1}) == 4
     assert first.items() >= {"url": "/users/7/issues/8", "notes": "/issues/8/notes", "other": "/issues/70"}.items()
     assert (api.get("/issues/8").json, api.get("/issues/7").json) == (first, example)
+
+
+def test_a_path_may_use_one_parameter_twice(things):
+    api = things(path="/groups/{place}/sites/{place}/things")
+
+    made = api.post("/groups/a/sites/a/things", {"name": "A"}).json
+    assert api.get(f"/groups/a/sites/a/things/{made['id']}").json == made
+    assert api.get("/groups/a/sites/a/things/unseen").json["id"] == "unseen"
+
+
+def test_a_deep_tree_of_alternatives_is_mended_level_by_level(tmp_path):
+    kinds = [{"required": ["kind"], "properties": {"kind": {"enum": [it]}, "child": ref("Node")}} for it in "abc"]
+    post = {"requestBody": content({"type": "object"}), "responses": {"200": content(ref("Node"))}}
+    document = source({"/nodes": {"post": post}, "/nodes/{id}": {"delete": {}}}, {"Node": {"oneOf": kinds}})
+    tree = {"kind": "b"}
+    for _ in range(20):
+        tree = {"child": tree}
+
+    made = InProcess(write(tmp_path, "api.json", document)).api().post("/nodes", tree).json
+    for _ in range(20):
+        assert made["kind"] in "abc"
+        made = made["child"]
+    assert made == {"kind": "b"}

@@ -169,3 +169,10 @@ def test_booleans_that_an_enum_has_in_quotes_are_booleans():
     document = taking({"type": "boolean", "enum": ["true"]})
 
     assert (decode(document, body=True).body, refused(document, body=False)) == (True, [("", "enum")])
+
+
+@pytest.mark.parametrize(("other", "is_slip"), [({"required": ["b"]}, True), ({}, False)])
+def test_a_closed_schema_takes_its_alternatives_members_only_if_it_could_take_nothing_else(other, is_slip):
+    document = taking({"additionalProperties": False, "anyOf": [{"required": ["a"]}, other]})
+
+    assert decode(document, body={"a": 1}).body if is_slip else refused(document, body={"a": 1})

@@ -28,7 +28,6 @@ from mockapi.sandbox.clock import to_datetime
 from mockapi.spec import Operation
 from mockapi.spec.keywords import as_text
 from mockapi.spec.media import is_json
-from mockapi.spec.operation import PLACEHOLDER
 from mockapi.spec.samples import Sampler
 from mockapi.spec.texts import believable
 
@@ -130,7 +129,7 @@ class Resource:
 
     @cached_property
     def id_parameter(self) -> str:
-        return PLACEHOLDER.findall(self.item.path)[-1] if self.item else "id"
+        return self.item.placeholders[-1] if self.item else "id"
 
     @cached_property
     def id_member(self) -> str | None:
@@ -161,7 +160,7 @@ class Resource:
         """Members that repeat a parent's id, as `project_id` does under `/projects/{projectId}`, with its place."""
         return {
             member: place
-            for place, name in enumerate(PLACEHOLDER.findall(self.any_operation.path)[: self.depth])
+            for place, name in enumerate(self.any_operation.placeholders[: self.depth])
             if (member := self.by_plain_name.get(plain(name))) and member != self.id_member
         }
 

@@ -15,6 +15,7 @@ Place = tuple[str, ...]
 ONLY = "[]"
 """A last step, into an array that holds one record, or a batch of them."""
 
+MAX_INNER_FORMS = 20
 ABSENT: Any = object()
 ID_NAMES = ("id", "gid", "sid", "uuid", "uid")
 _RECORD_HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response")
@@ -126,13 +127,14 @@ def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place
 class Mould:
     """The schema of an object that is sent, with a sample to fill in whatever a value lacks."""
 
-    def __init__(self, schemas: Schemas, schema: Any, sample: Any) -> None:
+    def __init__(self, schemas: Schemas, schema: Any, sample: Any, inner: "dict[int, Mould] | None" = None) -> None:
+        """`inner` holds the moulds of nested objects, by their schemas, and is shared with them."""
         self.schemas, self.schema = schemas, schema
         self.members = schemas.members(schema)
         self.is_open = not self.members or bool(schemas.keyword(schema, "additionalProperties"))
         self.validator = schemas.validator(schema, "response")
         self._sampler = Sampler(schemas, "response", Random(0))
-        self._inner: dict[int, Mould] = {}
+        self._inner = {} if inner is None else inner
         sample = sample if type(sample) is dict else self._sampler.sample(schema)
         self.sample: dict[str, Any] = sample if type(sample) is dict else {}
 
@@ -144,19 +146,18 @@ class Mould:
         """The value, with each member that is missing or does not fit taken from the sample."""
         if self.validator.is_valid(value):
             return value
-        tries = [self._mended(value, schema, sample) for schema, sample in self._forms]
+        inside = {name: self._mended_inside(each, self.members.get(name)) for name, each in value.items()}
+        tries = [self._mended(inside, schema, sample) for schema, sample in self._forms]
         fitting = [each for each in tries if self.validator.is_valid(each)]
-        best = max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in value.items()), default=self.sample)
+        best = max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in inside.items()), default=self.sample)
         # A member that a client has cleared stays cleared, wherever the author meant it to be nullable.
         cleared = [name for name, each in value.items() if each is None]
         return best | {name: None for name in cleared if self.schemas.flat(self.members.get(name)).get("x-nullable")}
 
     def _mended(self, value: dict[str, Any], schema: Any, sample: dict[str, Any]) -> dict[str, Any]:
         value = dict(value)
-        for name in dict.fromkeys(self._at_fault(value, schema)):
-            if (inner := self._mended_inside(value.get(name), self.schemas.members(schema).get(name))) is not None:
-                value[name] = inner
-            elif name in sample:
+        for name in list(self._at_fault(value, schema)):
+            if name in sample:
                 value[name] = sample[name]
             else:
                 value.pop(name, None)
@@ -165,13 +166,11 @@ class Mould:
     def _mended_inside(self, value: Any, schema: Any) -> Any:
         """An object or a list of them keeps whatever does fit, as when it lacks only what the server adds."""
         schemas = self.schemas
-        if type(value) is dict and schemas.members(schema):
+        if type(value) is dict and schemas.members(schema) and not schemas.fits(value, schema, "response"):
             if id(schema) not in self._inner:
-                self._inner[id(schema)] = Mould(schemas, schema, None)
-            value = self._inner[id(schema)].mend(value)
-        elif type(value) is list:
-            value = [self._mended_inside(each, schemas.items(schema)) for each in value]
-        return value if schema is not None and schemas.fits(value, schema, "response") else None
+                self._inner[id(schema)] = Mould(schemas, schema, None, self._inner)
+            return self._inner[id(schema)].mend(value)
+        return [self._mended_inside(each, schemas.items(schema)) for each in value] if type(value) is list else value
 
     def _at_fault(self, value: dict[str, Any], schema: Any) -> Iterator[str]:
         for error in self.schemas.validator(schema, "response").iter_errors(value):
@@ -180,8 +179,10 @@ class Mould:
 
     @cached_property
     def _forms(self) -> list[tuple[Any, dict[str, Any]]]:
-        """The schema and each of its alternatives, with a sample of each."""
-        samples = [(whole, self._sampler.sample(whole)) for _, whole in self.schemas.branches(self.schema)]
+        """The schema, its alternatives and theirs, with a sample of each."""
+        wholes = [whole for _, whole in self.schemas.branches(self.schema)]
+        wholes += [each for whole in wholes for _, each in self.schemas.branches(whole)][:MAX_INNER_FORMS]
+        samples = [(whole, self._sampler.sample(whole)) for whole in wholes]
         return [(self.schema, self.sample), *(pair for pair in samples if type(pair[1]) is dict)]
 
 

@@ -25,7 +25,7 @@ from mockapi.spec.operation import PLACEHOLDER
 
 def path_values(call: Call) -> Parent:
     """By type, so that `/pets/007` and `/pets/7` are one record where the id is an integer."""
-    return tuple([as_text(call.params[name]) for name in call.path_params]) if call.path_params else ()
+    return tuple([as_text(call.params[name]) for name in call.operation.placeholders]) if call.path_params else ()
 
 
 class State:
