@@ -2,6 +2,7 @@
 
 import os
 import re
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,7 @@ def fuzz(path, folder, *options):
         token = server.existing().token
         credentials = ["-H", f"Authorization: Bearer {token}", "-H", f"api_key: {token}"]
         if path.name == "museum.yaml":
-            credentials = ["--auth", f"{token}:x"]
+            credentials = ["-H", "Authorization: Basic " + b64encode(f"{token}:x".encode()).decode()]
         schemathesis(server, write(folder, "empty.toml", ""), folder, "--max-examples", "5", *credentials, *options)
         return {it["operation"] for it in server.existing().requests() if it["status"] < 300}
 
