@@ -55,14 +55,15 @@ class Document:
         root["components"] = objects(root).get("components", {}) | {"schemas": self.schemas.named}
         declared = objects(root["components"].get("securitySchemes"))
         self.schemes = {name: scheme for name, each in declared.items() if (scheme := _scheme(each))}
-        self._base_paths = _base_paths(root)
-        self.base_path = self._base_paths[0] if self._base_paths else ""
+        self.servers = _servers(root)
+        """The host, if any, and the base path of each."""
+        self.base_path = self.servers[0][1] if self.servers else ""
         root["paths"] = {
             key if key.startswith("/") else f"/{key}": self._add_path(key, item, media_types)
             for key, item in objects(root["paths"]).items()
             if not key.startswith("x-")
         }
-        self.route = Router(self.operations.values(), self._base_paths).route
+        self.route = Router(self.operations.values(), (path for _, path in self.servers)).route
 
     def published(self) -> dict[str, Any]:
         """A fresh copy as OpenAPI 3.1 in one file, without the operations that are marked `x-unimplemented`."""
@@ -125,7 +126,7 @@ class Document:
             for name in {name for each in operation.security for name in each} - self.schemes.keys():
                 self._warn(f'{where}: the security scheme "{name}" is not one that can be checked, and is ignored')
                 operation.security = tuple({k: v for k, v in each.items() if k != name} for each in operation.security)
-            self._base_paths += _base_paths(item) + _base_paths(raw)
+            self.servers += [it for it in _servers(item) + _servers(raw) if it not in self.servers]
             raw.pop("servers", None)
             self.operations[operation.id] = operation
             added[method] = raw
@@ -189,14 +190,14 @@ def _scheme(declared: dict[str, Any]) -> Scheme | None:
     return None
 
 
-def _base_paths(holder: dict[str, Any]) -> list[str]:
-    paths = []
+def _servers(holder: dict[str, Any]) -> list[tuple[str, str]]:
+    found = []
     for server in holder["servers"] if type(holder.get("servers")) is list else ():
         if type(server) is dict:
             url = str(server.get("url") or "")
             for name, variable in objects(server.get("variables")).items():
                 url = url.replace(f"{{{name}}}", str(variable.get("default", "")))
             # What comes before the first single slash is a host, with or without its scheme.
-            path = re.split("[?#]", url.split("//", 1)[-1])[0].partition("/")[2].strip("/")
-            paths.append(f"/{path}" if path else "")
-    return paths
+            host, _, path = re.split("[?#]", url.split("//", 1)[-1])[0].partition("/")
+            found.append((host, f"/{path.strip('/')}".rstrip("/")))
+    return found

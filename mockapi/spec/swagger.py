@@ -11,7 +11,7 @@ _FLOWS = {"application": "clientCredentials", "accessCode": "authorizationCode"}
 
 
 def convert_root(root: dict[str, Any]) -> None:
-    root["servers"] = [{"url": str(root.get("basePath") or "/")}]
+    root["servers"] = [{"url": f"//{root.get('host') or ''}/{str(root.get('basePath') or '').lstrip('/')}"}]
     schemes = objects(root.get("securityDefinitions"))
     root["components"] = {"securitySchemes": {name: _scheme(scheme) for name, scheme in schemes.items()}}
     for key in ("swagger", "host", "basePath", "schemes", "consumes", "produces"):

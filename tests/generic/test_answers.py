@@ -124,3 +124,28 @@ def test_the_starter_serves_as_it_is_and_with_its_suggestions_switched_on(notes,
     ).api()
     assert api.post("/books", {"data": {"title": "A"}}).status_code == 403
     assert api.get("/books").status_code == 503
+
+
+@pytest.mark.parametrize("swagger", [False, True])
+def test_an_examples_links_to_the_api_lead_to_the_mock_and_a_clients_own_are_kept(tmp_path, swagger):
+    real = "https://api.example.org/v2/pets/1"
+    pet = {"id": 1, "url": real, "home": "https://api.example.org/v22", "hook": "none"}
+    strict = {"type": "string", "pattern": "^https://"}
+
+    def get(example, schema):
+        content = {"schema": schema | {"example": example}}
+        return {"get": {"responses": {"200": content if swagger else {"content": {"application/json": content}}}}}
+
+    item = get(pet, {"type": "object"})
+    paths = {"/pets/{id}": item, "/strict": get(real, strict)}
+    if swagger:
+        item["patch"] = item["get"] | {"parameters": [{"in": "body", "name": "pet", "schema": {"type": "object"}}]}
+        document = {"swagger": "2.0", "host": "api.example.org", "basePath": "/v2"}
+    else:
+        item["patch"] = item["get"] | {"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}}
+        document = {"openapi": "3.1.0", "servers": [{"url": "https://api.example.org/v2"}]}
+    api = InProcess(write(tmp_path, "pets.json", document | {"paths": paths})).api()
+
+    assert api.get("/pets/1", headers={"Host": "mock:81"}).json == pet | {"url": "http://mock:81/v2/pets/1"}
+    assert api.patch("/pets/1", {"hook": real}).json == pet | {"url": "http://localhost/v2/pets/1", "hook": real}
+    assert api.get("/strict").json == real

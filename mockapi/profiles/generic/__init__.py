@@ -10,6 +10,7 @@ from mockapi.errors import ApiError
 from mockapi.fixture.model import ErrorShape, Fixture
 from mockapi.profiles.generic.answers import Answer, Answers
 from mockapi.profiles.generic.inference import infer, shape_of
+from mockapi.profiles.generic.links import with_origin
 from mockapi.profiles.generic.refusals import can_carry, declared_status, reshape
 from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds, samples
 from mockapi.profiles.generic.state import State, path_values
@@ -24,7 +25,7 @@ from mockapi.wording import not_one_of
 class Generic(Behaviour):
     def __init__(self, document: Document, fixture: Fixture) -> None:
         super().__init__(document, fixture)
-        self._answers = cache(Answers)
+        self._answers = cache(lambda operation: Answers(operation, document.servers))
         self._mistakes: list[str] = []
         self._pinned = {
             name: self._answers(document.operations[name]).pinned(pin, document.warnings, self._mistakes)
@@ -72,7 +73,7 @@ class Generic(Behaviour):
                 parent.refuse_deleted(call.sandbox, path_values(call))
             return act(call, answers.accepted(call))
 
-        return handle
+        return lambda call: with_origin(handle(call), call)
 
     def populate(self, sandbox: Sandbox) -> None:
         seeds = self._seeds_of(sandbox.setup.records)
@@ -96,7 +97,7 @@ class Generic(Behaviour):
         if not self.fixture.errors[error.code].generic:
             return reply
         reply.status = declared_status(call.operation, error.code, reply.status)
-        return reshape(self._answers(call.operation), reply)
+        return with_origin(reshape(self._answers(call.operation), reply), call)
 
     def undeclared(self, operation: Operation, codes: list[str]) -> Iterator[tuple[int, ErrorShape]]:
         """Of the engine's refusals and this profile's own, those that do not take a shape from the document."""

@@ -8,6 +8,7 @@ from typing import Any
 from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.fixture.state import Pinned
+from mockapi.profiles.generic.links import Servers, with_stand_ins
 from mockapi.reply import Reply
 from mockapi.spec import MalformedBody, Operation, Parameter, parse_json
 from mockapi.spec.media import JSON, covering, essence, is_json
@@ -24,7 +25,8 @@ _PREFERENCE = re.compile(r'(?:^|[,;\s])(code|example|dynamic)\s*=\s*(?:"([^"]*)"
 class Answer:
     """One status of an operation, in one media type."""
 
-    def __init__(self, operation: Operation, status: int, declared_type: str | None) -> None:
+    def __init__(self, operation: Operation, status: int, declared_type: str | None, servers: Servers) -> None:
+        self._servers = servers
         self.operation, self.status, self.schemas = operation, status, operation.schemas
         self.response = operation.response(status) or {}
         self.content: dict[str, Any] = self.response["content"][declared_type] if declared_type else {}
@@ -48,7 +50,7 @@ class Answer:
         examples = examples_of(self.content)
         if name not in examples:
             raise ValueError(not_one_of(name, f"an example of this {self.status}", filter(None, examples)))
-        return self.reply(examples[name])
+        return self.reply(self._local(examples[name]) if is_json(self.media_type or "") else examples[name])
 
     def dynamic(self, random: Random) -> Reply:
         if self.schema is None:
@@ -78,7 +80,12 @@ class Answer:
             return next(texts, None) or sampler.described(self.content, "text")
         if "string" not in self.schemas.types(self.schema):  # authors often write an example as a string of JSON
             examples = {name: _parsed(each) for name, each in examples.items()}
-        return sampler.described({"schema": self.schema, "examples": {k: {"value": v} for k, v in examples.items()}})
+        offered = {name: {"value": each} for name, each in examples.items()}
+        return self._local(sampler.described({"schema": self.schema, "examples": offered}))
+
+    def _local(self, value: Any) -> Any:
+        local = with_stand_ins(value, self._servers)
+        return local if local is value or self.schemas.fits(local, self.schema, "response") else value
 
     def _static(self, seed: int) -> Reply:
         return self.reply(self.value(seed))
@@ -87,8 +94,8 @@ class Answer:
 class Answers:
     """All of an operation's answers, each made when it is first needed."""
 
-    def __init__(self, operation: Operation) -> None:
-        self.operation = operation
+    def __init__(self, operation: Operation, servers: Servers = ()) -> None:
+        self.operation, self._servers = operation, servers
         self._made: dict[tuple[int, str | None], Answer] = {}
         self.negotiate = lru_cache(maxsize=64)(self._negotiate)
 
@@ -149,7 +156,7 @@ class Answers:
         if chosen and not _weight(essence(chosen), weights) and status < 400:
             raise ApiError("not_acceptable", f"This operation answers in {', '.join(offered)}.", supported=offered)
         if (status, chosen) not in self._made:
-            self._made[status, chosen] = Answer(self.operation, status, chosen)
+            self._made[status, chosen] = Answer(self.operation, status, chosen, self._servers)
         return self._made[status, chosen]
 
 
