@@ -92,6 +92,11 @@ def test_a_fixture_that_cannot_mean_anything_says_why(mock, text, words):
         mock(text)
 
 
+def test_an_empty_file_is_called_so(tmp_path):
+    with pytest.raises(FileError, match="the file is empty"):
+        InProcess(write(tmp_path, "mock.yaml", "# to do\n"))
+
+
 def test_a_fixture_can_extend_another_to_change_a_figure_or_add_a_plan(fixture_file, tmp_path):
     fixture_file("plans: {free: {limits: {a: {allow: 1, per: hour}, b: {allow: 2, per: day}}}}")
     (tmp_path / "team").mkdir()
