@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from email.utils import format_datetime
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from random import Random
 from typing import Any
 from urllib.parse import quote
@@ -21,13 +20,11 @@ from mockapi.profiles.generic.shapes import (
     outline,
     place_of,
     plain,
-    schema_at,
     singular,
 )
 from mockapi.sandbox.clock import to_datetime
 from mockapi.spec import Operation
 from mockapi.spec.keywords import as_text
-from mockapi.spec.media import is_json
 from mockapi.spec.samples import Sampler
 from mockapi.spec.texts import believable
 
@@ -268,43 +265,3 @@ def _written_like(model: str, seconds: int) -> str:
         return moment.isoformat()[:10]
     ending = re.fullmatch(r"(\.\d+)?(Z|[-+]\d\d:?\d\d)", model[19:])
     return moment.isoformat()[:19] + (re.sub(r"\d", "0", ending[0]).replace("-", "+") if ending else "Z")
-
-
-class Form:
-    """What one operation's request may say about a record."""
-
-    def __init__(self, resource: Resource, operation: Operation) -> None:
-        self.resource, self.schemas = resource, operation.schemas
-        content = operation.raw.get("requestBody", {}).get("content", {})
-        schema = content[min(content, key=lambda each: not is_json(each))].get("schema") if content else None
-        self.place = resource.record_place(operation, schema)
-        if resource.setup.envelope is None:  # the record's own `data` is not an envelope
-            self.place = tuple(takewhile(lambda name: name not in resource.members, self.place))
-        self.schema = schema_at(self.schemas, schema, self.place)
-        declared = self.schemas.members(self.schema)
-        fixed = {
-            name for name, each in (resource.members | declared).items() if self.schemas.flat(each).get("readOnly")
-        }
-        self.secret = {name for name, each in declared.items() if self.schemas.flat(each).get("writeOnly")}
-        self.writable = {self.member(name): each for name, each in declared.items() if name not in fixed | self.secret}
-        self.ignored = fixed | self.secret
-        self.fresh = self.servers_part(resource.sample)
-        self.defaults = {
-            name: default
-            for name, each in self.writable.items()
-            if (default := self.schemas.flat(each).get("default")) is not None and name in resource.members
-        }
-
-    def servers_part(self, record: dict[str, Any]) -> dict[str, Any]:
-        """The members that this request could not have set."""
-        resource = self.resource
-        is_free_form = resource.is_open and not self.writable
-        return {
-            name: value
-            for name, value in record.items()
-            if name in resource.stamps[0] or (name in resource.sample if is_free_form else name not in self.writable)
-        }
-
-    def member(self, name: str) -> str:
-        """The record's spelling of a name, as a form's `FriendlyName` may come back as `friendly_name`."""
-        return name if name in self.resource.members else self.resource.by_plain_name.get(plain(name), name)

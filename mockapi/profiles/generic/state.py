@@ -10,9 +10,10 @@ from urllib.parse import quote
 from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.profiles.generic.answers import Answer
+from mockapi.profiles.generic.form import Form
 from mockapi.profiles.generic.paging import Pager, Slice
 from mockapi.profiles.generic.patches import merged_with, patched
-from mockapi.profiles.generic.resource import Form, Resource
+from mockapi.profiles.generic.resource import Resource
 from mockapi.profiles.generic.shapes import ONLY, at, plain, singular
 from mockapi.profiles.generic.store import Parent, Store
 from mockapi.reply import Reply
