@@ -13,7 +13,7 @@ from io import BytesIO
 from itertools import count
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from mockapi.app import CONNECTION, DELIVERY, MockApp
 from mockapi.reply import Connection, Delivery
@@ -25,29 +25,15 @@ UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*", re.IGNORECASE)
 _serials = count(1)
 
 
-class OneWrite:
-    """A transport that sends a response's head with its body. Sent apart, they wake the client twice."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._write, self.close = transport.write, transport.close
-        self._head: bytes | None = None
-
-    def write(self, data: bytes) -> None:
-        if self._head is None:
-            self._head = data
-        else:
-            self._write(self._head + data)
-
-
 class Protocol(HttpToolsProtocol):
-    """Adds what ASGI leaves out: which connection a call came on, a way to break it, and a bound on the head."""
+    """Adds what ASGI leaves out: which connection a call came on, and a bound on the head."""
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self.connection = Connection(
             f"connection-{next(_serials)}", self.client[0] if self.client else "", self.scheme or "http"
         )
-        self.app_state = {"protocol": self}
+        self.app_state = {CONNECTION: self.connection}
         self.head_size = 0
         self.timeout_keep_alive_task = self.loop.call_later(self.timeout_keep_alive, self.timeout_keep_alive_handler)
 
@@ -55,7 +41,6 @@ class Protocol(HttpToolsProtocol):
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
         self.connection.close()
-        self.app_state.clear()
 
     def data_received(self, data: bytes) -> None:
         if self.cycle is None or not self.cycle.more_body:
@@ -76,52 +61,33 @@ class Protocol(HttpToolsProtocol):
         super().on_message_complete()
         self.cycle.more_body = False
 
-    def drop(self, *, reset: bool) -> None:
-        self.cycle.disconnected = True  # or uvicorn would answer 500 for us
-        if reset:
-            self.transport.get_extra_info("socket").setsockopt(
-                socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
-            )
-            self.transport.abort()
-        else:
-            self.transport.close()
-
 
 class Adapter:
     def __init__(self, app: MockApp) -> None:
         self.app = app
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        protocol = scope["state"]["protocol"]
-        environ = _environ(scope, protocol.connection)
+        environ = _environ(scope, scope["state"][CONNECTION])
         has_body = "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ
         if has_body and not await self._read_body(environ, receive):
             return
-        start: dict[str, Any] = {"type": "http.response.start"}
+        started: list[Any] = []
 
-        def start_response(status: str, headers: list[tuple[str, str]], exc_info: object = None) -> Any:
-            start["status"] = int(status[:3])
-            start["headers"] = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+        def start_response(*status_and_headers: Any) -> Any:
+            started[:] = status_and_headers
 
         chunks = self.app(environ, start_response)
         body = b"".join(chunks)
         if hasattr(chunks, "close"):
             chunks.close()
+        cycle: RequestResponseCycle = send.__self__
         delivery: Delivery | None = environ.get(DELIVERY)
         if delivery:
             await _wait(delivery, receive)
-            if delivery.abandoned:
-                return
-            if delivery.drop:
-                if delivery.drop == "truncate":
-                    await send(start)
-                    await send({"type": "http.response.body", "body": body[: len(body) // 2], "more_body": True})
-                protocol.drop(reset=delivery.drop == "reset")
-                return
-        if body:
-            send.__self__.transport = OneWrite(protocol.transport)  # `send` is a method of this exchange's cycle
-        await send(start)
-        await send({"type": "http.response.body", "body": body})
+        if cycle.flow.write_paused:
+            await cycle.flow.drain()
+        if not cycle.disconnected:
+            _respond(cycle, started[0], started[1], body, delivery.drop if delivery else None)
 
     async def _read_body(self, environ: dict[str, Any], receive: Any) -> bool:
         """False if the client went away. Past the limit the app learns only the size, and the rest is discarded."""
@@ -138,6 +104,27 @@ class Adapter:
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ.update({"wsgi.input_terminated": True, "CONTENT_LENGTH": str(size)})
         return True
+
+
+def _respond(
+    cycle: RequestResponseCycle, status: str, headers: list[tuple[str, str]], body: bytes, drop: str | None
+) -> None:
+    """In place of ASGI's `send`, which cannot break a connection, lower-cases names, and wakes the client twice."""
+    head = "\r\n".join([f"HTTP/1.1 {status}", *map(": ".join, headers), ""])
+    if "\nconnection: close\r" in head.lower():
+        cycle.keep_alive = False
+    elif not cycle.keep_alive:
+        head += "Connection: close\r\n"
+    if drop == "reset":
+        connection = cycle.transport.get_extra_info("socket")
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        cycle.transport.abort()
+    else:
+        cycle.transport.write(f"{head}\r\n".encode("latin-1") + (body[: len(body) // 2] if drop else body))
+        if drop or not cycle.keep_alive:
+            cycle.transport.close()
+    cycle.response_started = cycle.response_complete = True
+    cycle.on_response()
 
 
 async def _wait(delivery: Delivery, receive: Any) -> None:

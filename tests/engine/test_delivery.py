@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -173,6 +174,25 @@ def test_an_odd_header_does_not_lose_the_body(server, odd):
     head = b"POST /projects HTTP/1.1\r\nAuthorization: Bearer a\r\n" + odd + b"\r\n"
     status, body = exchange(server, head + b'Content-Type: application/json\r\nContent-Length: 12\r\n\r\n{"name":"a"}')
     assert (status, json.loads(body)["name"]) == (201, "a")
+
+
+def test_pipelined_calls_are_answered_in_order_and_with_the_case_of_each_header(server):
+    sandbox = server.sandbox(plan="aligned")
+    sandbox.inject(delay=0.01)
+    call = f"GET /ping HTTP/1.1\r\nAuthorization: Bearer {sandbox.token}\r\n"
+    with raw(server) as connection, connection.makefile("rb") as answers:
+        connection.sendall(f"{call}\r\n{call}\r\n{call}Connection: close\r\n\r\n".encode())
+        sent = answers.read()
+    assert re.findall(rb"X-RateLimit-Remaining: (\d+)", sent) == [b"9", b"8", b"7"]
+    assert sent.count(b"Connection: close") == 1
+
+
+def test_a_fault_that_says_connection_close_closes_it(server):
+    sandbox = server.sandbox()
+    sandbox.inject(status=503, body="gone", headers={"Connection": "close"})
+    with raw(server) as connection, connection.makefile("rb") as answers:
+        connection.sendall(f"GET /ping HTTP/1.1\r\nAuthorization: Bearer {sandbox.token}\r\n\r\n".encode())
+        assert answers.read().endswith(b"\r\n\r\ngone")
 
 
 def test_a_client_that_has_half_closed_still_gets_its_answer(server):
