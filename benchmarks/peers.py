@@ -110,7 +110,9 @@ def compare(names, rounds, seconds):
 def first_call(path):
     """The simplest operation of a document, with every kind of credential that it could want."""
     document = load_document(path)
-    operation = min(document.operations.values(), key=lambda it: (it.method != "GET", len(it.parameters)))
+    operation = min(
+        document.operations.values(), key=lambda it: (it.method != "GET", "requestBody" in it.raw, len(it.parameters))
+    )
     request = example_request(operation)
     headers = {"Accept": "application/json", **request.headers}
     for name in operation.security[0] if operation.security else ():
@@ -130,8 +132,9 @@ def start_up(path, rounds):
                     taken.append(server.first_200 * 1000)
             except RuntimeError as failure:
                 print(path.name, failure, file=sys.stderr)
-    ours, theirs = (median(taken) if taken else float("nan") for taken in times.values())
-    return f"{path.parent.name}/{path.name}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{theirs / ours:.1f}x"
+    medians = [median(taken) if taken else None for taken in times.values()]
+    lead = f"{medians[1] / medians[0]:.1f}x" if all(medians) else ""
+    return f"{path.parent.name}/{path.name}", *(f"{it:,.0f}" if it else "fails" for it in medians), lead
 
 
 def main():

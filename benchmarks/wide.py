@@ -5,7 +5,6 @@ A call whose time grows between the two columns is paying for records, sandboxes
 
 import json
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from itertools import count
@@ -185,13 +184,9 @@ def own_document(size):
 
 
 def commands():
-    client = [sys.executable, Path(__file__).parent.parent / "examples/check/hosttracker_sdk.py"]
-    for label, words, times in [
-        ("mockapi --help", ["--help"], 5),
-        ("mockapi validate hosttracker", ["validate", "hosttracker"], 5),
-        ("mockapi check hosttracker, with its Python SDK", ["check", "hosttracker", "--", *client], 1),
-    ]:
-        yield label, timed(lambda words=words: subprocess.run([MOCKAPI, *words], capture_output=True), times)
+    for words in (["--help"], ["validate", "hosttracker"]):
+        command = [MOCKAPI, *words]
+        yield f"mockapi {' '.join(words)}", timed(lambda it=command: subprocess.run(it, capture_output=True), 5)
     for target in ("hosttracker", "newsfeed", "zactonz"):
         starts = []
         for _ in range(5):
