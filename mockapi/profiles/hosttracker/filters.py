@@ -1,7 +1,7 @@
 """The conditions that narrow a list, and walking a collection under them by way of its indexes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from heapq import merge
 from itertools import groupby, islice, takewhile
 from math import inf
@@ -82,7 +82,14 @@ def overlaps(name: str) -> Filter:
 
 def contains(*names: str) -> Filter:
     """No index can find a part of a text, so this reads the list until a page is full."""
-    return lambda text: Condition(lambda record: any(text.lower() in (record[it] or "").lower() for it in names))
+
+    def holds(text: str, record: Record) -> bool:
+        for name in names:  # noqa: SIM110 - `any` costs twice as much, and this may run for every record
+            if text in (record[name] or "").lower():
+                return True
+        return False
+
+    return lambda text: Condition(partial(holds, text.lower()))
 
 
 def between(name: str) -> dict[str, Filter]:
@@ -132,7 +139,13 @@ def union(walks: Sequence[Iterable[Row]], descending: bool) -> Iterable[Row]:
 
 
 def _meeting(conditions: Sequence[Condition], rows: Iterable[Row]) -> Iterable[Row]:
-    return (row for row in rows if all(it.holds(row[1]) for it in conditions)) if conditions else rows
+    for condition in conditions:
+        rows = filter(partial(_holds, condition), rows)
+    return rows
+
+
+def _holds(condition: Condition, row: Row) -> bool:
+    return condition.holds(row[1])
 
 
 def _narrowest(collection: Collection, conditions: Sequence[Condition]) -> tuple[int, list[Slot] | None]:
