@@ -1,11 +1,11 @@
 """What a profile says in Python, because data cannot say it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from mockapi.call import Call
 from mockapi.errors import ApiError
-from mockapi.fixture.model import Fixture
+from mockapi.fixture.model import ErrorShape, Fixture
 from mockapi.reply import Reply
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, Operation, Request, Violation
@@ -65,3 +65,8 @@ class Behaviour:
     def refusal(self, call: Call, error: ApiError, reply: Reply) -> Reply:
         """A last word on an error of a known operation, after the fixture's templates have shaped it."""
         return reply
+
+    def undeclared(self, operation: Operation, codes: list[str]) -> Iterator[tuple[int, ErrorShape]]:
+        """Those of these errors that the document does not describe for the operation, each with its status."""
+        shapes = (self.fixture.errors[code] for code in codes)
+        return ((it.status, it) for it in shapes if str(it.status) not in operation.raw["responses"])

@@ -49,18 +49,10 @@ def control_document(profile: Profile) -> Document:
 
 def served_document(engine: Engine) -> dict[str, Any]:
     """The mocked API's document, with a response for each refusal that the mock can add to an operation."""
-    from mockapi.profiles.generic import Generic  # only once it is asked for, so that a built-in profile starts sooner
-
     profile, document = engine.profile, engine.profile.document.published()
     for entry in (each for item in document["paths"].values() for each in item.values()):
         operation, responses = profile.document.operations[entry["operationId"]], entry["responses"]
-        codes = _refusals(engine, engine.route(operation))
-        if isinstance(profile.behaviour, Generic):
-            refusals = list(profile.behaviour.undeclared(operation, codes))
-        else:  # a built-in profile's document describes the statuses that it names
-            shapes = (profile.fixture.errors[code] for code in codes)
-            refusals = [(it.status, it) for it in shapes if str(it.status) not in responses]
-        for status, shape in refusals:
+        for status, shape in profile.behaviour.undeclared(operation, _refusals(engine, engine.route(operation))):
             declared = responses.get(str(status)) or operation.refusal(status) or {}
             responses[str(status)] = _also(declared, shape)
     return document
