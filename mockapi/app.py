@@ -74,8 +74,8 @@ class MockApp(Flask):
 @lru_cache(maxsize=512)
 def _header_name(key: str) -> str | None:
     """WSGI gives the two headers about the body without the prefix, and only those are to be trusted."""
-    name = key.removeprefix("HTTP_")
-    is_header = (name in ("CONTENT_TYPE", "CONTENT_LENGTH")) == (name == key)
+    name, about_body = key.removeprefix("HTTP_"), ("CONTENT_TYPE", "CONTENT_LENGTH")
+    is_header = key in about_body or (key.startswith("HTTP_") and name not in about_body)
     return name.replace("_", "-").lower() if is_header else None
 
 

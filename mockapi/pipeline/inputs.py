@@ -1,9 +1,7 @@
 """Decoding and validating a call's input, and matching rules against it."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import pairwise
 from typing import Any, TypeVar
 
 import orjson
@@ -77,8 +75,7 @@ def body_digest(call: Call) -> str | None:
         content_type = call.request.headers.get("content-type", "")
         if "boundary=" in content_type:
             boundary = content_type.partition("boundary=")[2].partition(";")[0].strip('" ')
-            marks = pairwise(re.finditer(re.escape(b"--" + boundary.encode()), raw))
-            parts = (memoryview(raw)[before.end() : after.start()] for before, after in marks)
+            parts = _between(raw, b"--" + boundary.encode())
             raw = b"".join(sorted(blake2b(part).digest() for part in parts)) or raw
         elif "urlencoded" in content_type:
             raw = b"&".join(sorted(raw.split(b"&"), key=lambda pair: pair.partition(b"=")[0]))
@@ -89,3 +86,11 @@ def body_digest(call: Call) -> str | None:
                 raw = call.request.body
         call.digest = blake2b(raw, digest_size=12).hexdigest()
     return call.digest
+
+
+def _between(data: bytes, mark: bytes) -> Iterator[memoryview]:
+    """What lies between each mark and the next, without copying it."""
+    start = data.find(mark)
+    while start >= 0 and (end := data.find(mark, start + len(mark))) >= 0:
+        yield memoryview(data)[start + len(mark) : end]
+        start = end

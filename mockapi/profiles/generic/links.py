@@ -18,8 +18,10 @@ Servers = Iterable[tuple[str, str]]
 
 def with_stand_ins(value: Any, servers: Servers) -> Any:
     hosts = "|".join(f'{re.escape(host)}(?={re.escape(path)}[/?{{"])' for host, path in servers if host)
+    if not hosts:
+        return value
     text, count = re.subn(f'(?<=[^\\\\]")https?://(?:{hosts})'.encode(), STAND_IN, orjson.dumps(value))
-    return orjson.loads(text) if hosts and count else value
+    return orjson.loads(text) if count else value
 
 
 def with_origin(reply: Reply, call: Call) -> Reply:
