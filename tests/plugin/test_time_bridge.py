@@ -59,7 +59,8 @@ def test_everything_is_put_back_even_after_a_failure(project, run):
         def test_that_fails(mockapi):
             import late
             late.Client().pause(3600)
-            assert state() == BEFORE
+            assert state() != BEFORE
+            pytest.fail("on purpose")
 
         def test_afterwards():
             import late
@@ -69,7 +70,7 @@ def test_everything_is_put_back_even_after_a_failure(project, run):
         """,
     )
     result = run("-rA")
-    result.stdout.fnmatch_lines(["PASSED *test_afterwards", "FAILED *test_that_fails - Assert*"])
+    result.stdout.fnmatch_lines(["PASSED *test_afterwards", "FAILED *test_that_fails - Failed: on purpose"])
 
 
 def test_a_sleep_that_one_test_mocked_is_bridged_in_the_next(project, run):
