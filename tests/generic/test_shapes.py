@@ -125,6 +125,16 @@ def test_a_json_patch_is_applied(things):
         ("test", "/name", "A"),
         ("add", "/tags/2", "x"),
         ("add", "/tags/-1", "x"),
+        ("add", "/tags/00", "x"),
+        ("test", "/open", 1),
+        ("test", "/name/0", "B"),
+        ("copy", "/other", "/name/0"),
+        ("copy", "/other", "/tags/-"),
+        ("copy", "/other", 7),
+        ("add", "/a~2b", "x"),
+        ("add", 7, "x"),
+        ([], "/name", "x"),
+        ("replace", "", []),
         ("add", "/name/a", "x"),
         ("add", "name", "x"),
         ("add", "/name"),
@@ -138,8 +148,15 @@ def test_a_json_patch_that_fails_changes_nothing(things, step):
     api = things()
     made = api.post("/things", {"id": "1", "name": "A", "tags": ["a"]}).json
 
-    assert patch(api, ("replace", "/name", "B"), step).status_code == 400
+    assert patch(api, ("replace", "/name", "B"), ("add", "/open", True), step).status_code == 400
     assert api.get("/things/1").json == made
+
+
+@pytest.mark.parametrize("last", [("test", "/a", 1), ("copy", "/b", "/a"), ("add", "/b", 1)])
+def test_a_json_patch_cannot_nest_a_record_past_the_limit_step_by_step(things, last):
+    wrap = [("add", "/b", {}), ("move", "/b/a", "/a"), ("move", "/a", "/b")]
+
+    assert patch(things(), ("add", "/a", {}), *wrap * 2000, last).status_code == 400
 
 
 def test_a_json_patch_copies_a_mebibyte_and_no_more(things):
