@@ -1,5 +1,9 @@
+import resource
+import signal
+import sys
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -11,3 +15,21 @@ def live():
     """`live(target, *options)` is a real server under gunicorn, shared by the tests that ask for the same one."""
     with ExitStack() as servers:
         yield cache(lambda *arguments: servers.enter_context(launch(*arguments)))
+
+
+@pytest.fixture
+def capped():
+    """Allows the test 30 s of processor time and, on Linux, 1 GiB more memory. A server that it starts inherits that.
+
+    Memory counts when it is reserved, and orjson reserves twelve times its input: 768 MiB for the largest file.
+    """
+    memory = resource.getrlimit(resource.RLIMIT_DATA)
+    if sys.platform == "linux":
+        used = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (used + 2**30, memory[1]))
+    handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail("The test ran past its cap on time."))
+    signal.setitimer(signal.ITIMER_PROF, 30)
+    yield
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    signal.signal(signal.SIGPROF, handler)
+    resource.setrlimit(resource.RLIMIT_DATA, memory)

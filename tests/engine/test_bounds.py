@@ -1,4 +1,6 @@
-"""Each stated limit on what the server keeps, just under and just over."""
+"""Each stated limit on what the server takes and keeps, just under and just over."""
+
+from itertools import repeat
 
 import pytest
 
@@ -7,7 +9,10 @@ from mockapi.errors import ApiError
 from mockapi.reply import Connection, Reply
 from mockapi.sandbox.idempotency import IdempotencyKeys, Remembered
 from mockapi.sandbox.records import Records
-from mockapi.spec import Request
+from mockapi.spec import FileError, Request
+from tests.engine.wire import exchange, fetch
+
+pytestmark = pytest.mark.usefixtures("capped")
 
 
 def call(server, address="127.0.0.1"):
@@ -65,13 +70,15 @@ def test_a_sandbox_holds_10000_tokens(mock):
         server.existing().mint_token()
 
 
-def test_a_sandbox_holds_200000_records():
-    things = Records()["things"]
+def test_a_sandbox_holds_200_000_records_and_no_more():
+    records, record = Records(), {}
     for number in range(200_000):
-        things.put(str(number), {})
-    with pytest.raises(ApiError, match="at most 200000 records"):
-        things.put("one more", {})
-    assert things.put("7", {"still": "changeable"}) == things.get("7")
+        records["even" if number % 2 else "odd"].put(str(number), record)
+
+    with pytest.raises(ApiError) as refusal:
+        records["other"].put("one more", record)
+    assert (refusal.value.code, records.size) == ("mock_full", 200_000)
+    assert records["odd"].put("0", {"replaced": True})
 
 
 @pytest.mark.parametrize(("count", "size"), [(10_000, 0), (31, 2**20)])
@@ -87,3 +94,20 @@ def test_the_oldest_idempotency_key_is_forgotten_past_10000_keys_or_32_mib(count
 @pytest.mark.parametrize(("size", "status"), [(2**20, 201), (2**20 + 1, 413)])
 def test_a_control_call_is_at_most_a_mebibyte(mock, size, status):
     assert mock().http.post("/_mock/sandboxes", data=b"{}".ljust(size)).status_code == status
+
+
+def test_a_body_is_at_most_10_mib_and_2_gib_in_chunks_are_not_kept(served):
+    sandbox, largest = served().sandbox(), b'{"name": "a"}'.ljust(10 * 2**20)
+    bodies = [largest, largest + b" ", repeat(bytes(2**20), 2048), largest]
+    assert [fetch(sandbox, "/projects", "POST", it).status for it in bodies] == [201, 413, 413, 201]
+
+
+def test_a_request_line_and_headers_are_at_most_64_kib(served):
+    server, head = served(), b"GET /status HTTP/1.1\r\nX-Filler: "
+    assert [exchange(server, head.ljust(it, b"x") + b"\r\n\r\n")[0] for it in (2**16, 2**16 + 1)] == [200, 400]
+
+
+def test_a_collection_starts_with_at_most_100000_records(mock):
+    assert mock("records: {projects: 100000}").api().get("/projects/100000").status_code == 200
+    with pytest.raises(FileError, match="at most 100000"):
+        mock("records: {projects: 100001}")

@@ -3,15 +3,14 @@
 import gzip
 import json
 import re
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from http.client import HTTPResponse, IncompleteRead
+from http.client import IncompleteRead
 
 import pytest
 
 from mockapi.control.launch import launch
-from tests.engine.wire import PROJECTS, answer, connect, eventually, fetch, raw, send
+from tests.engine.wire import PROJECTS, answer, connect, eventually, exchange, fetch, raw, send
 from tests.support import START, write
 
 WINDOWS = {
@@ -131,21 +130,6 @@ def test_the_body_limit_holds_with_and_without_a_length(server, size, status, ch
         assert answer(connection).status == status
         send(connection, sandbox)
         assert answer(connection).status == 200
-
-
-def exchange(server, message, *, half_close=False):
-    with raw(server) as connection:
-        connection.sendall(message)
-        if half_close:
-            connection.shutdown(socket.SHUT_WR)
-        with HTTPResponse(connection) as response:
-            response.begin()
-            return response.status, response.read()
-
-
-@pytest.mark.parametrize(("size", "status"), [(65_000, 200), (66_000, 400)])
-def test_the_head_of_a_request_is_bounded(server, size, status):
-    assert exchange(server, b"GET /status HTTP/1.1\r\nX-Filler: " + b"x" * size + b"\r\n\r\n")[0] == status
 
 
 def test_a_small_body_limit_does_not_apply_to_control_calls(server):

@@ -41,17 +41,6 @@ def test_indexes_and_rollback_agree_with_a_plain_dict(seed):
         assert [it for _, it in things.walk(colour, only="r", skip=1)] == reds[1:]
 
 
-def test_a_sandbox_holds_200_000_records_and_no_more():
-    records, record = Records(), {}
-    for number in range(200_000):
-        records["even" if number % 2 else "odd"].put(str(number), record)
-
-    with pytest.raises(ApiError) as refusal:
-        records["other"].put("one more", record)
-    assert (refusal.value.code, records.size) == ("mock_full", 200_000)
-    assert records["odd"].put("0", {"replaced": True})
-
-
 @SEEDED
 @given(st.tuples(st.text() | st.integers(0, 2**53), st.integers(0, 2**53)))
 def test_a_cursor_leads_back_to_its_position_only_for_its_own_query(position):

@@ -3,7 +3,7 @@
 import socket
 import time
 from contextlib import closing
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,6 +34,16 @@ def fetch(sandbox, *arguments, **headers):
     with connect(sandbox) as connection:
         send(connection, sandbox, *arguments, **headers)
         return answer(connection)
+
+
+def exchange(server, message, *, half_close=False):
+    with raw(server) as connection:
+        connection.sendall(message)
+        if half_close:
+            connection.shutdown(socket.SHUT_WR)
+        with HTTPResponse(connection) as response:
+            response.begin()
+            return response.status, response.read()
 
 
 def eventually(condition):

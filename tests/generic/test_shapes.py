@@ -153,12 +153,14 @@ def test_a_json_patch_that_fails_changes_nothing(things, step):
 
 
 @pytest.mark.parametrize("last", [("test", "/a", 1), ("copy", "/b", "/a"), ("add", "/b", 1)])
+@pytest.mark.usefixtures("capped")
 def test_a_json_patch_cannot_nest_a_record_past_the_limit_step_by_step(things, last):
     wrap = [("add", "/b", {}), ("move", "/b/a", "/a"), ("move", "/a", "/b")]
 
     assert patch(things(), ("add", "/a", {}), *wrap * 2000, last).status_code == 400
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_json_patch_copies_a_mebibyte_and_no_more(things):
     api = things()
 

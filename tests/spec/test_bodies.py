@@ -58,6 +58,7 @@ def test_a_violation_says_where_and_what_was_expected_without_the_value():
     }
 
 
+@pytest.mark.usefixtures("capped")
 def test_at_most_fifty_violations_are_listed():
     assert len(refused(taking({"items": TEXT}), body=[1] * 19_999)) == 50
     assert refused(taking({"items": TEXT}), body=[1] * 20_000) == [("0", "type")]
@@ -87,6 +88,7 @@ def test_what_is_not_json_is_malformed(body):
 @pytest.mark.parametrize(
     ("media_type", "opening", "closing"), [("application/json", b"[", b"]"), ("text/xml", b"<a>", b"</a>")]
 )
+@pytest.mark.usefixtures("capped")
 def test_a_body_nests_64_levels_and_no_more(media_type, opening, closing):
     document = taking({"type": "array"}, media_type=media_type)
 
@@ -111,6 +113,7 @@ def test_a_form_has_repeated_delimited_and_bracketed_fields():
         (PARTS, lambda count: multipart(*[(b'name="a"', b"1")] * count)),
     ],
 )
+@pytest.mark.usefixtures("capped")
 def test_a_form_has_ten_thousand_fields_and_no_more(media_type, body):
     document = taking({}, media_type=media_type)
 

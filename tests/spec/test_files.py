@@ -61,17 +61,20 @@ def test_a_repeated_key_s_last_value_wins_unless_keys_must_be_unique(name, tmp_p
 
 
 @pytest.mark.parametrize("name", ["a.yaml", "a.json"])
+@pytest.mark.usefixtures("capped")
 def test_a_file_nests_128_levels_and_no_more(name, tmp_path):
     assert json.dumps(read(tmp_path, "[" * 128 + "]" * 128, name)).count("[") == 128
     with pytest.raises(FileError, match="more than 128 levels"):
         read(tmp_path, "[" * 129 + "]" * 129, name)
 
 
+@pytest.mark.usefixtures("capped")
 def test_an_alias_cannot_carry_nesting_past_the_limit(tmp_path):
     with pytest.raises(FileError, match="more than 128 levels"):
         read(tmp_path, f"a: &a {'[' * 100}{']' * 100}\nb: {'[' * 28}*a{']' * 28}")
 
 
+@pytest.mark.usefixtures("capped")
 def test_aliases_expand_to_two_million_values_and_no_more(tmp_path):
     text = f"a: &a [{'0,' * 999}]\nz: &z 0\nb: [{'*a,' * 2000}"
 
@@ -80,6 +83,7 @@ def test_aliases_expand_to_two_million_values_and_no_more(tmp_path):
         read(tmp_path, text + "*z]")
 
 
+@pytest.mark.usefixtures("capped")
 def test_a_file_may_have_64_mib_and_no_more(tmp_path):
     assert read(tmp_path, b"1".ljust(files.MAX_FILE_BYTES), "a.json") == 1
     with pytest.raises(FileError, match="larger than 64 MiB"):

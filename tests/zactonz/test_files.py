@@ -153,6 +153,7 @@ def test_a_card_has_a_tag_and_its_304_costs_five_units(api):
 
 
 @pytest.mark.parametrize(("plan", "limit"), [("free", 2), ("starter", 10), ("pro", 20), ("business", 50)])
+@pytest.mark.usefixtures("capped")
 def test_an_upload_may_be_as_large_as_the_plan_says_and_no_larger(account, plan, limit):
     api = account(plan=plan)
     assert convert(api, picture(length=limit * MB)).status_code == 200
@@ -204,12 +205,14 @@ def test_what_is_not_a_supported_image_is_415(api, data):
     ("size", "status"),
     [((8000, 3125), 200), ((8000, 3126), 413), ((8001, 1), 413), ((10_000, 10_000), 413), ((60_000, 60_000), 413)],
 )
+@pytest.mark.usefixtures("capped")
 def test_a_source_past_25_megapixels_or_8000_a_side_is_413_by_its_header_alone(api, size, status):
     gif = picture("GIF", (1, 1))
     claim = gif[:6] + b"".join(side.to_bytes(2, "little") for side in size) + gif[10:]
     assert convert(api, claim, width=10).status_code == status
 
 
+@pytest.mark.usefixtures("capped")
 def test_an_output_past_the_limits_is_413(api):
     assert api.call("convertImage", width=8000, height=3126, fit="fill").status_code == 413
     assert api.call("convertImage", width=2048, height=2048, fit="fill", format="avif").status_code == 200
