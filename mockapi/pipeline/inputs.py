@@ -1,6 +1,7 @@
 """Decoding and validating a call's input, and matching rules against it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ import orjson
 from mockapi.call import Call
 from mockapi.errors import ApiError
 from mockapi.limits.limit import Rule
-from mockapi.spec import Invalid, MalformedBody, UnsupportedMedia, parse_json
+from mockapi.spec import Invalid, MalformedBody, UnsupportedMedia
 
 R = TypeVar("R", bound=Rule)
 
@@ -80,10 +81,8 @@ def body_digest(call: Call) -> str | None:
         elif "urlencoded" in content_type:
             raw = b"&".join(sorted(raw.split(b"&"), key=lambda pair: pair.partition(b"=")[0]))
         elif "json" in content_type:
-            try:
-                raw = orjson.dumps(parse_json(raw), option=orjson.OPT_SORT_KEYS)
-            except (MalformedBody, TypeError):
-                raw = call.request.body
+            with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+                raw = orjson.dumps(orjson.loads(raw), option=orjson.OPT_SORT_KEYS)
         call.digest = blake2b(raw, digest_size=12).hexdigest()
     return call.digest
 

@@ -66,7 +66,8 @@ class Decoder:
             fields = query if location == "query" else _fields(reader, request, path_params)
             value = self._read(reader, fields, violations) if fields else ABSENT
             if value is not ABSENT:
-                value = self._check(value, parameter.schema, location, (parameter.name,), violations)
+                if self._fits(value, parameter.schema, location, (parameter.name,), violations):
+                    value = self._settle(value, parameter.schema, location, (parameter.name,), violations)
                 if location == "path" or parameter.name not in path_params:
                     params[parameter.name] = value
             elif parameter.required:
@@ -115,13 +116,18 @@ class Decoder:
             raise UnsupportedMedia(content_type, list(self.content))
         schema = self.content[declared].get("schema", True)
         if is_json(sent):
-            value = parse_json(request.body)
-            return self._check(value, schema, "body", (), violations, settled=not _WHOLE_FLOAT.search(request.body))
-        if sent in (FORM, MULTIPART) and "object" in (self.schemas.types(schema) or {"object"}):
-            return self._check(self._form(parse_form(request), declared, violations), schema, "body", (), violations)
-        if is_xml(sent) and not self.schemas.types(schema).isdisjoint(("object", "array")):
-            return self._check(read_xml(request.body, schema, self.schemas), schema, "body", (), violations)
-        return request.body
+            value = plain = parse_json(request.body)
+        elif sent in (FORM, MULTIPART) and "object" in (self.schemas.types(schema) or {"object"}):
+            value = self._form(parse_form(request), declared, violations)
+            plain = self._without_uploads(value, schema)
+        elif is_xml(sent) and not self.schemas.types(schema).isdisjoint(("object", "array")):
+            value = plain = read_xml(request.body, schema, self.schemas)
+        else:
+            return request.body
+        settled = is_json(sent) and not _WHOLE_FLOAT.search(request.body)
+        if self._fits(plain, schema, "body", (), violations) and not settled:
+            return self._settle(value, schema, "body", (), violations)
+        return value
 
     def _form(self, fields: Fields, media_type: str, violations: list[Violation]) -> dict[str, Any]:
         schemas, content = self.schemas, self.content[media_type]
@@ -139,21 +145,11 @@ class Decoder:
                 form[name] = typed(schemas, values, schemas.member(schema, name))
         return form
 
-    def _check(
-        self,
-        value: Any,
-        schema: Any,
-        location: Location,
-        path: Path,
-        violations: list[Violation],
-        settled: bool = False,
-    ) -> Any:
-        settled = settled or type(value) is str
-        plain = value if settled else self._without_uploads(value, schema)
-        if not self.schemas.validator(schema, "request", self.where).is_valid(plain):
-            violations += explain(self.schemas, schema, plain, location, path)
-            return value
-        return value if settled else self._settle(value, schema, location, path, violations)
+    def _fits(self, value: Any, schema: Any, location: Location, path: Path, violations: list[Violation]) -> bool:
+        fits = self.schemas.validator(schema, "request", self.where).is_valid(value)
+        if not fits:
+            violations += explain(self.schemas, schema, value, location, path)
+        return fits
 
     def _without_uploads(self, value: Any, schema: Any) -> Any:
         """To a schema, a file is a string. It is copied into one only if its length is to be checked."""
