@@ -17,7 +17,6 @@ from mockapi.spec.schemas import Schemas
 ABSENT: Final[Any] = object()
 DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
-_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 _NUMBER = re.compile(r"(-?\d{1,300})|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
 _SUBSCRIPT = re.compile(r"\[([^\[\]]*)\]")
 
@@ -154,8 +153,8 @@ def _scalar(schemas: Schemas, text: Any, schema: Any) -> Any:
     value = text
     if ("integer" in types or "number" in types) and (match := _NUMBER.fullmatch(text)):
         value = int(text) if match[1] else number if math.isfinite(number := float(text)) else text
-    elif "boolean" in types and text in _BOOLEANS:
-        value = _BOOLEANS[text]
+    elif "boolean" in types and text in ("true", "false"):
+        value = text == "true"
     elif text[:1] in ("{", "[") and ("object" in types or "array" in types):
         value = _embedded(text)
     elif "null" in types and text in ("", "null") and "string" not in types:

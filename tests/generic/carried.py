@@ -15,8 +15,7 @@ def is_carried(case):
         return True
     if type(case.body) is not dict or "photoUrls" in case.body:  # which is an array, whatever was meant
         return False
-    is_flat = all(type(each) in (str, int, float, bool) for each in case.body.values())
-    return is_flat and type(case.body.get("complete", True)) is bool  # 0 is a way to write false
+    return all(type(each) in (str, int, float, bool) for each in case.body.values())
 
 
 @schemathesis.check

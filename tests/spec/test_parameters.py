@@ -79,7 +79,8 @@ def test_any_text_is_refused_or_gives_plain_data(row, schema, pieces):
         ({"type": "integer", "enum": ["1", "2"]}, "2", 2),
         ({"type": "array", "items": {"type": "string"}, "enum": ["a"]}, "a", ["a"]),
         ({"type": "string", "pattern": "/^a$/"}, "a", "a"),
-        ({"type": "boolean"}, "0", False),
+        ({"type": "boolean"}, "false", False),
+        ({"type": ["integer", "boolean"]}, "0", 0),
         ({"type": "string"}, "007", "007"),
         ({"type": "string", "enum": [1, 2]}, "2", "2"),
         ({"oneOf": [{"type": "integer"}, {"type": "string", "enum": ["all"]}]}, "all", "all"),
@@ -90,6 +91,11 @@ def test_text_takes_its_schema_s_type(schema, text, value):
     found = decode(having({"schema": schema}), f"/x?c={text}").params["c"]
 
     assert (found, type(found)) == (value, type(value))
+
+
+@pytest.mark.parametrize("text", ["1", "0", "True", ""])
+def test_a_boolean_has_only_json_s_two_spellings(text):
+    assert refused(having({"schema": {"type": "boolean"}}), f"/x?c={text}") == [("c", "type")]
 
 
 def test_every_bad_parameter_is_named_at_once():
