@@ -75,7 +75,7 @@ def test_a_sandbox_holds_200_000_records_and_no_more():
     for number in range(200_000):
         records["even" if number % 2 else "odd"].put(str(number), record)
 
-    with pytest.raises(ApiError) as refusal:
+    with pytest.raises(ApiError, match="at most 200000 records") as refusal:
         records["other"].put("one more", record)
     assert (refusal.value.code, records.size) == ("mock_full", 200_000)
     assert records["odd"].put("0", {"replaced": True})

@@ -126,6 +126,8 @@ def test_a_json_patch_is_applied(things):
         ("add", "/tags/2", "x"),
         ("add", "/tags/-1", "x"),
         ("add", "/tags/00", "x"),
+        ("add", "/tags/" + "9" * 5000, "x"),
+        ("copy", "/other", "/tags/" + "9" * 30),
         ("test", "/open", 1),
         ("test", "/name/0", "B"),
         ("copy", "/other", "/name/0"),
