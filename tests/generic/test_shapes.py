@@ -154,6 +154,25 @@ def test_a_json_patch_that_fails_changes_nothing(things, step):
     assert api.get("/things/1").json == made
 
 
+@pytest.mark.parametrize(
+    ("step", "status"),
+    [
+        (("replace", "/open", 1), 400),
+        (("add", "/tags", None), 400),
+        (("remove", "/name"), 400),
+        (("replace", "/open", False), 200),
+        (("remove", "/open"), 200),
+    ],
+)
+def test_a_json_patch_must_leave_a_record_that_fits(things, step, status):
+    thing = {"required": ["name"], "properties": THING["properties"] | {"open": {"type": "boolean"}}}
+    api = things(shown=thing, sent=thing)
+    made = api.post("/things", {"id": "1", "name": "A", "open": True}).json
+
+    assert patch(api, step).status_code == status
+    assert (api.get("/things/1").json == made) is (status == 400)
+
+
 @pytest.mark.parametrize("last", [("test", "/a", 1), ("copy", "/b", "/a"), ("add", "/b", 1)])
 @pytest.mark.usefixtures("capped")
 def test_a_json_patch_cannot_nest_a_record_past_the_limit_step_by_step(things, last):

@@ -3,6 +3,9 @@
 from itertools import takewhile
 from typing import Any
 
+import orjson
+
+from mockapi.errors import ApiError
 from mockapi.profiles.generic.resource import Resource
 from mockapi.profiles.generic.shapes import plain, schema_at
 from mockapi.spec import Operation
@@ -44,6 +47,22 @@ class Form:
             if name in resource.stamps[0] or (name in resource.sample if is_free_form else name not in self.writable)
         }
 
+    def check_patched(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+        """A JSON Patch's own schema says nothing of the record, so what it changed is held against the answers'."""
+        schemas, resource = self.schemas, self.resource
+        for name, value in new.items():
+            is_kept = name in old and orjson.dumps(value) == orjson.dumps(old[name])  # to Python, 1 equals true
+            if not (is_kept or schemas.fits(value, resource.members.get(name), "request")):
+                raise _refusal(name, "gives it a value that is not valid")
+        for view in resource.views:
+            for name in schemas.flat(view.mould.schema).get("required", ()):
+                if name in old and name not in new:
+                    raise _refusal(name, "removes it, and it is required")
+
     def member(self, name: str) -> str:
         """The record's spelling of a name, as a form's `FriendlyName` may come back as `friendly_name`."""
         return name if name in self.resource.members else self.resource.by_plain_name.get(plain(name), name)
+
+
+def _refusal(name: str, problem: str) -> ApiError:
+    return ApiError("invalid_request", f"{name[:100]}: the patch {problem}", field=name)

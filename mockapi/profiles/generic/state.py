@@ -118,11 +118,7 @@ class State:
         old = self._touched(call, self._existing(call, store, record_id))
         if type(call.body) is list and all(type(each) is dict and {"op", "path"} <= each.keys() for each in call.body):
             record = patched(old, call.body)
-            for name, value in record.items():
-                if value != old.get(name) and not form.schemas.fits(value, self.resource.members.get(name), "request"):
-                    raise ApiError(
-                        "invalid_request", f"{name[:100]}: the patch gives it a value that is not valid", field=name
-                    )
+            form.check_patched(old, record)
         else:
             removes = "merge-patch" in call.request.headers.get("content-type", "")
             record = merged_with(old, self._sent(call, form, at(call.body, form.place)), removes)
