@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from harness import MOCKAPI
+from harness import MOCKAPI, table
 
 ROOT = Path(__file__).parent.parent
 CHECKS = {
@@ -35,9 +35,11 @@ def measure(arguments):
     return len(scenarios), seconds, processor_time() - used
 
 
-if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 3
-    print(f"{f'Median of {runs}':32}{'scenarios':>10}{'seconds':>10}{'of CPU':>10}")
+def rows(runs):
     for name, arguments in CHECKS.items():
         scenarios, seconds, used = map(median, zip(*(measure(arguments) for _ in range(runs)), strict=True))
-        print(f"{name:32}{scenarios:10.0f}{seconds:10.1f}{used:10.1f}", flush=True)
+        yield name, f"{scenarios:.0f}", f"{seconds:.1f}", f"{used:.1f}"
+
+
+if __name__ == "__main__":
+    table(["Client", "Scenarios", "Seconds", "Processor seconds"], rows(int(sys.argv[1]) if sys.argv[1:] else 3))

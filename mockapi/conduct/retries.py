@@ -80,10 +80,9 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
 
 
 def unbounded_retries(history: History) -> Iterator[Finding]:
+    """Refusals that must not be retried have rules of their own."""
     for run in history.runs:
-        if (
-            len(run.refusals) < MAX_ATTEMPTS or run.refusals[0].kind != "retryable"
-        ):  # the others have rules of their own
+        if len(run.refusals) < MAX_ATTEMPTS or run.refusals[0].kind != "retryable":
             continue
         attempts = {it.entry.id for it in run.refusals} | {it.entry.id for it in run.repeats}
         workers = _most_workers(run, history)

@@ -108,7 +108,5 @@ def test_any_text_is_read_as_json_data_or_refused(tmp_path_factory, pieces):
     ("text", "hint"), [("a:\n\tb: 1", "not tabs"), ("a:\xa01\nb: 2", "no-break space"), ("```yaml\na: 1\n```", "fence")]
 )
 def test_a_character_that_came_with_pasted_text_is_named(tmp_path, text, hint):
-    (tmp_path / "a.yaml").write_text(text, encoding="utf-8")
-
     with pytest.raises(FileError, match=f"line .*{hint}"):
-        read_data(tmp_path / "a.yaml")
+        read(tmp_path, text)
