@@ -143,7 +143,7 @@ class Pager:
 
     @cached_property
     def misleads(self) -> bool:
-        """Whether the envelope's talk of pages is invented, leads to another host, or cannot be followed."""
+        """Whether the envelope's talk of pages is invented, has an absolute link, or cannot be followed."""
         if not self.slots or not (
             examples_of(self.view.answer.content) or "example" in self.schemas.flat(self.outline)
         ):
