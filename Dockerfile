@@ -1,5 +1,5 @@
-# Any base with Python 3.11 or later and its venv module will do.
-ARG BASE=python:3.11-slim
+# Any base with Python 3.15 and its venv module will do.
+ARG BASE=python:3.15-slim
 
 FROM ${BASE} AS build
 # pip stays in an environment of its own, and so out of the image.

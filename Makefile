@@ -25,7 +25,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
+	uv pip compile --quiet --universal --upgrade --python-version 3.15 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
 
 schema: .venv/installed
 	$(BIN)/python -c 'import json, mockapi.fixture.editor as it; print(json.dumps(it.fixture_json_schema(), indent=1))' > docs/fixture.schema.json

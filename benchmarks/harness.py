@@ -27,7 +27,7 @@ class Running:
             try:
                 status = self.call(*call)
                 break
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 self.connection.close()
                 if process.poll() is not None or time.perf_counter() - started > 120:
                     raise RuntimeError(f"{process.args[0]} did not start.") from None

@@ -1,3 +1,3 @@
-from mockapi.cli import main
+from mockapi.cli.commands import main
 
 main(prog_name="mockapi")

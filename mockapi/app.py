@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from flask import Flask
 
-from mockapi import cors
 from mockapi.control.api import MAX_BODY, PREFIX, control_api
-from mockapi.pipeline.engine import Engine
-from mockapi.profile import load_profile
-from mockapi.reply import Connection, Reply
-from mockapi.settings import ONE_WORKER, Settings
+from mockapi.core.reply import Connection, Reply
+from mockapi.core.settings import ONE_WORKER, Settings
+from mockapi.engine import cors
+from mockapi.engine.engine import Engine
+from mockapi.engine.profile import load_profile
 from mockapi.spec import Request
 
 CONNECTION = "mockapi.connection"

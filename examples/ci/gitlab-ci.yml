@@ -1,5 +1,5 @@
 contract-tests:
-  image: python:3.11
+  image: python:3.15
   services:
     - name: OWNER/mockapi:0.1
       alias: mockapi

@@ -1,13 +1,11 @@
 """The control API as a Flask blueprint. `openapi/control.yaml` routes and validates its calls."""
 
-from __future__ import annotations
-
 from codecs import BOM_UTF8
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import orjson
+import msgspec
 from flask import Blueprint, Response, redirect, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -15,8 +13,8 @@ from werkzeug.routing import Rule
 
 from mockapi.control import guard
 from mockapi.control.problem import Problem
-from mockapi.pipeline.engine import Engine
-from mockapi.settings import Settings
+from mockapi.core.settings import Settings
+from mockapi.engine.engine import Engine
 from mockapi.spec import Request
 
 if TYPE_CHECKING:
@@ -74,7 +72,7 @@ def control_api(engine: Engine, settings: Settings) -> Blueprint:
 
     @api.app_errorhandler(Problem)
     def problem(error: Problem) -> ResponseReturnValue:
-        return Response(orjson.dumps(error.document), error.status, error.headers, "application/problem+json")
+        return Response(msgspec.json.encode(error.document), error.status, error.headers, "application/problem+json")
 
     @api.app_errorhandler(HTTPException)
     def other_problem(error: HTTPException) -> ResponseReturnValue:
@@ -85,5 +83,5 @@ def control_api(engine: Engine, settings: Settings) -> Blueprint:
 
 def _json(value: Any, status: int) -> Response:
     return Response(
-        b"" if status == 204 else orjson.dumps(value), status, {"Cache-Control": "no-store"}, "application/json"
+        b"" if status == 204 else msgspec.json.encode(value), status, {"Cache-Control": "no-store"}, "application/json"
     )

@@ -4,17 +4,12 @@ import json
 import os
 from datetime import UTC, date, datetime, timedelta
 from http.client import HTTPConnection, HTTPSConnection
-from typing import Any, Self, TypedDict
+from typing import Any, Self
 from urllib.parse import quote, urlencode, urlsplit
 
+from mockapi.core.finding import Finding
+
 TIMEOUT = 30
-
-
-class Finding(TypedDict):
-    rule: str
-    severity: str
-    message: str
-    requests: list[int]
 
 
 class ControlError(Exception):
@@ -43,12 +38,12 @@ class Server:
         latency: float | None = None,
         from_: str | None = None,
         **options: Any,
-    ) -> "Sandbox":
+    ) -> Sandbox:
         """Create a sandbox. As a context manager, it is deleted at the end."""
         given = _given(plan=plan, now=now, speed=speed, seed=seed, latency=latency, **{"from": from_} | options)
         return Sandbox(self, self.call("POST", "/sandboxes", given))
 
-    def existing(self, sandbox_id: str = "default") -> "Sandbox":
+    def existing(self, sandbox_id: str = "default") -> Sandbox:
         return Sandbox(self, self.call("GET", f"/sandboxes/{quote(sandbox_id)}"))
 
     def profile(self) -> dict[str, Any]:
@@ -77,7 +72,7 @@ class Server:
 
 
 class Clock:
-    def __init__(self, sandbox: "Sandbox") -> None:
+    def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
 
     def now(self) -> datetime:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mockapi import bundled
+from mockapi.core import bundled
+from mockapi.core.time import SECOND
+from mockapi.engine.engine import Engine
+from mockapi.engine.profile import Profile
+from mockapi.engine.route import Route
 from mockapi.fixture.load import document_scopes
 from mockapi.fixture.model import ErrorShape
 from mockapi.limits.template import variables
-from mockapi.limits.windows import SECOND
-from mockapi.pipeline.engine import Engine
-from mockapi.pipeline.route import Route
-from mockapi.profile import Profile
 from mockapi.spec import Document, load_document, read_data
 from mockapi.spec.media import essence
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from mockapi.control.problem import Problem, bad_field
-from mockapi.control.usage import microseconds
+from mockapi.core.reply import Hold
+from mockapi.core.time import microseconds
 from mockapi.limits.coverage import Coverage
-from mockapi.reply import Hold
 from mockapi.sandbox.faults import MAX_FAULTS, Fault
 from mockapi.sandbox.sandbox import Sandbox
 

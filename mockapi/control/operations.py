@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mockapi.control import documents, faults, usage
+from mockapi.control.curl import Curl
 from mockapi.control.problem import Problem, bad_field, bad_input
-from mockapi.curl import Curl
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.core.time import END_OF_TIME, format_instant, microseconds, parse_instant, real_time
+from mockapi.engine.engine import Engine
 from mockapi.fixture.editor import fixture_json_schema
 from mockapi.fixture.model import DEFAULT, Grant, Setup
-from mockapi.pipeline.engine import Engine
-from mockapi.sandbox.clock import END_OF_TIME, format_instant, parse_instant, real_time
 from mockapi.sandbox.journal import Entry
 from mockapi.sandbox.registry import IDLE_SECONDS, MAX_SANDBOXES
 from mockapi.sandbox.sandbox import Sandbox
@@ -155,7 +155,7 @@ class Control:
             raise bad_field(
                 "now", f"The clock is at {format_instant(now)}, and never goes back. Reset the sandbox to start over."
             )
-        target += usage.microseconds(body.get("advance", 0))
+        target += microseconds(body.get("advance", 0))
         if target > END_OF_TIME:
             raise bad_field("advance", "The clock cannot go past the year 9999.")
         clock.set(target, body.get("speed", clock.speed))
@@ -229,7 +229,7 @@ class Control:
         return self.engine.transcript.describe(journal.entries[number - journal.dropped - 1], exchange=True)
 
     def get_report(self, asked: Asked) -> Any:
-        from mockapi.conduct.report import report
+        from mockapi.judge.report import report
 
         callers, workers = asked.params.get("callers"), asked.params.get("workers", 1)
         return {"findings": report(asked.sandbox, callers=callers, workers=workers)}

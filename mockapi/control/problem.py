@@ -3,8 +3,8 @@
 from http import HTTPStatus
 from typing import Any
 
+from mockapi.core.wording import not_one_of
 from mockapi.spec import Operation, Violation
-from mockapi.wording import not_one_of
 
 
 class Problem(Exception):

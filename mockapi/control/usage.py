@@ -1,24 +1,17 @@
 """Showing a sandbox's counters, and putting one where a test needs it."""
 
 from collections.abc import Callable
-from math import ceil
 from typing import Any
 
 from mockapi.control.problem import bad_choice, bad_field
+from mockapi.core.time import SECOND, format_instant, microseconds
+from mockapi.engine.engine import Engine
+from mockapi.engine.usage import scopes_of_limit, survey
 from mockapi.fixture.model import Grant
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import ANY, Reading
-from mockapi.limits.windows import SECOND
-from mockapi.pipeline.engine import Engine
-from mockapi.pipeline.usage import scopes_of_limit, survey
-from mockapi.sandbox.clock import format_instant
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import FOREIGN_NAME, Token, foreign_token
-
-
-def microseconds(seconds: float) -> int:
-    """Rounded up, so that advancing by a wait always ends it, but not for the noise in a float's last digits."""
-    return ceil(round(seconds * SECOND, 3))
 
 
 def describe(engine: Engine, sandbox: Sandbox) -> dict[str, Any]:

@@ -26,7 +26,7 @@ class Coverage(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     scopes: tuple[str, ...] = ()
     authenticated: bool | None = None
-    excluding: "tuple[Coverage, ...]" = ()
+    excluding: tuple[Coverage, ...] = ()
 
     def includes(self, subject: Subject) -> bool:
         return (

@@ -6,10 +6,11 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from mockapi.core.absent import ABSENT
+from mockapi.core.time import SECOND
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import Reading
-from mockapi.limits.template import ABSENT, as_text, render
-from mockapi.limits.windows import SECOND
+from mockapi.limits.template import as_text, render
 
 
 def whole_seconds(microseconds: int) -> int:

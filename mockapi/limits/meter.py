@@ -54,7 +54,7 @@ class Reading(Struct, eq=False):
         """When the same call would fit."""
         return self.blocked_until or self.counter.ready_at(now, (self.allow or 0) - self.cost)
 
-    def is_tighter_than(self, other: "Reading", now: int) -> bool:
+    def is_tighter_than(self, other: Reading, now: int) -> bool:
         """It has less left, or both are spent and it resets later."""
         mine, theirs = self.remaining, other.remaining
         return mine < theirs or (mine == theirs == 0 and self.reset_at(now) > other.reset_at(now))

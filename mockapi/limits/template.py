@@ -5,8 +5,7 @@ from functools import cache
 from string import Template
 from typing import Any
 
-ABSENT: Any = object()
-"""What a template gives when one of its variables has no value. The header or member is then left out."""
+from mockapi.core.absent import ABSENT
 
 
 @cache
@@ -27,7 +26,10 @@ def _literal(text: str) -> str:
 
 
 def render(template: Any, lookup: Callable[[str], Any], escape: Callable[[str], str] = str) -> Any:
-    """Fill in a string, or every string of a JSON value. A variable that stands alone keeps its type."""
+    """Fill in a string, or every string of a JSON value. A variable that stands alone keeps its type.
+
+    A string with a variable that has no value is `ABSENT`, and its header or member is left out.
+    """
     if isinstance(template, str):
         names, pattern = _parse(template)
         values = [lookup(name) for name in names]

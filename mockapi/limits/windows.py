@@ -7,8 +7,8 @@ from time import gmtime
 
 from msgspec import Struct
 
-SECOND = 1_000_000
-DAY = 86_400 * SECOND
+from mockapi.core.time import DAY, SECOND
+
 CALENDAR_MONTH = -1
 """Stands in for a length, which a calendar month does not have."""
 

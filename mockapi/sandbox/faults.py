@@ -6,10 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from mockapi.core.reply import Hold
+from mockapi.core.time import SECOND, real_time
 from mockapi.limits.coverage import Coverage, Subject
-from mockapi.limits.windows import SECOND
-from mockapi.reply import Hold
-from mockapi.sandbox.clock import real_time
 
 MAX_FAULTS = 100
 

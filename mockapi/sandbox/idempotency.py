@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 from msgspec import Struct
 
-from mockapi.reply import Reply
+from mockapi.core.reply import Reply
 
 MAX_KEYS = 10_000
 MAX_BYTES = 32 * 2**20

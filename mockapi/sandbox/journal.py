@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from mockapi.core.reply import Reply
 from mockapi.limits.meter import Key
-from mockapi.reply import Reply
 from mockapi.spec import Request
 
 MAX_ENTRIES = 10_000

@@ -2,18 +2,18 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
-import orjson
+import msgspec
 from msgspec import Struct
 
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
 
 T = TypeVar("T")
 SEAL_BYTES = 6
 
 
-class Page(Struct, Generic[T], frozen=True):
+class Page[T](Struct, frozen=True):
     items: list[T]
     next_cursor: str | None
 
@@ -24,17 +24,17 @@ def _seal(payload: bytes, query: object) -> bytes:
 
 def write_cursor(position: Any, query: object) -> str:
     """A cursor is good only for the `query` (operation, filters, order) that it came from."""
-    payload = orjson.dumps(position)
+    payload = msgspec.json.encode(position)
     return urlsafe_b64encode(_seal(payload, query) + payload).decode().rstrip("=")
 
 
 def read_cursor(cursor: str, query: object) -> Any:
     try:
         raw = urlsafe_b64decode(cursor + "==")
-        position = _with_tuples(orjson.loads(raw[SEAL_BYTES:]))
+        position = _with_tuples(msgspec.json.decode(raw[SEAL_BYTES:]))
         if write_cursor(position, query) == cursor:
             return position
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         pass
     raise ApiError(
         "invalid_cursor", "The cursor is malformed, or comes from a list with other filters or another order."

@@ -10,7 +10,7 @@ from functools import cache
 from math import inf
 from typing import Any
 
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
 
 MAX_RECORDS = 200_000
 
@@ -42,7 +42,7 @@ def _values(key: SortKey, record: Record) -> Iterable[Any]:
 
 
 class Collection:
-    def __init__(self, store: "Records") -> None:
+    def __init__(self, store: Records) -> None:
         self._store = store
         self._numbers: dict[str, int] = {}
         self._records: dict[int, Record] = {}

@@ -6,9 +6,8 @@ from secrets import token_hex
 
 from msgspec.structs import replace
 
+from mockapi.core.time import SECOND, real_time
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Setup
-from mockapi.limits.windows import SECOND
-from mockapi.sandbox.clock import real_time
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import Token, new_secret, spell
 

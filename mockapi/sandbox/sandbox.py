@@ -4,9 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from mockapi.core.time import real_time
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Plan, Setup
 from mockapi.limits.meter import ANY, Meter
-from mockapi.sandbox.clock import Clock, real_time
+from mockapi.sandbox.clock import Clock
 from mockapi.sandbox.faults import Faults
 from mockapi.sandbox.idempotency import IdempotencyKeys
 from mockapi.sandbox.journal import Journal

@@ -5,9 +5,8 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from mockapi.core.time import SECOND, format_instant
 from mockapi.limits.meter import Key
-from mockapi.limits.windows import SECOND
-from mockapi.sandbox.clock import format_instant
 from mockapi.sandbox.journal import Entry
 from mockapi.spec import Scheme
 from mockapi.spec.request import header_key

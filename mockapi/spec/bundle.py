@@ -190,7 +190,7 @@ class _Bundler:
                 node, file = self._follow(node, file, hops)
             try:
                 node = node[int(step) if type(node) is list else step]
-            except (LookupError, TypeError, ValueError):
+            except LookupError, TypeError, ValueError:
                 raise _Unresolved(f'{file.name} has no "{step}" there') from None
         if node is self.root or (node and node is self.root.get("paths")):
             raise _Unresolved("it leads to the document itself")

@@ -1,7 +1,5 @@
 """Build validators, with OpenAPI's own keywords put as plain JSON Schema for one direction."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mockapi.core.absent import ABSENT
 from mockapi.spec.errors import Invalid, Location, UnsupportedMedia, Violation
 from mockapi.spec.files import fits_64_bits
 from mockapi.spec.markup import read_xml
@@ -24,7 +25,7 @@ from mockapi.spec.media import (
 )
 from mockapi.spec.request import Request
 from mockapi.spec.schemas import Schemas
-from mockapi.spec.styles import ABSENT, Parameter, Reader, typed
+from mockapi.spec.styles import Parameter, Reader, typed
 from mockapi.spec.violations import MAX_VIOLATIONS, Path, explain, missing, unknown
 
 # JSON in which an integer may have been read as a float: 1.0, 1e3, or one too long for 64 bits.

@@ -27,7 +27,7 @@ class Scheme(Struct, frozen=True):
     name: str = "Authorization"
 
 
-def load_document(path: Path, data: Any = None) -> "Document":
+def load_document(path: Path, data: Any = None) -> Document:
     """`data` is the file's content, if it has been read already. The document takes it over, and changes it."""
     root = read_data(path) if data is None else data
     if not isinstance(root, dict) or not root.keys() & {"openapi", "swagger"}:
@@ -120,7 +120,7 @@ class Document:
                 _tidy(raw)
                 security = raw.get("security", self._root.get("security"))
                 operation = Operation(method.upper(), key, raw, security, self.schemas, query_keys)
-            except (AttributeError, TypeError, ValueError):
+            except AttributeError, TypeError, ValueError:
                 self._warn(f"{where}: left out, as it does not have the shape of an operation")
                 continue
             for name in {name for each in operation.security for name in each} - self.schemes.keys():

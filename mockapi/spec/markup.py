@@ -21,7 +21,7 @@ class _Element(Struct):
 
     name: str
     attributes: dict[str, str]
-    children: list["_Element"] = []
+    children: list[_Element] = []
     text: list[str] = []
 
 

@@ -64,7 +64,7 @@ def _parsed(pattern: str) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _parse(spelt)
-    except (re.error, OverflowError):
+    except re.error, OverflowError:
         return ()
 
 

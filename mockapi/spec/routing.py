@@ -14,8 +14,8 @@ from mockapi.spec.request import Request
 
 
 class _Node(Struct):
-    literal: dict[str, "_Node"] = {}
-    templated: dict[tuple[str, ...], "_Node"] = {}
+    literal: dict[str, _Node] = {}
+    templated: dict[tuple[str, ...], _Node] = {}
     """By the text round a segment's placeholders: ("", ".json") for `{id}.json`."""
     methods: dict[str, list[Operation]] = {}
 

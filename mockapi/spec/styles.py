@@ -5,16 +5,16 @@ Text that cannot be read as its type is left as text, for the validator to refus
 
 import math
 import re
-from typing import Any, Final
+from typing import Any
 
 from msgspec import Struct
 
+from mockapi.core.absent import ABSENT
 from mockapi.spec.errors import Location, MalformedBody
 from mockapi.spec.media import MAX_BODY_DEPTH, Fields, Upload, parse_json
 from mockapi.spec.request import header_key
 from mockapi.spec.schemas import Schemas
 
-ABSENT: Final[Any] = object()
 DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
 _NUMBER = re.compile(r"(-?\d{1,300})|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
@@ -33,7 +33,7 @@ class Parameter(Struct, frozen=True, eq=False):
     raw: dict[str, Any]
 
     @classmethod
-    def of(cls, raw: dict[str, Any]) -> "Parameter":
+    def of(cls, raw: dict[str, Any]) -> Parameter:
         style = str(raw.get("style") or ("simple" if raw["in"] in ("path", "header") else "form"))
         schema = raw.get("schema", {})
         for media_type, content in (raw.get("content") or {}).items():

@@ -8,8 +8,8 @@ from typing import Any
 
 import pytest
 
-from mockapi import bundled
-from mockapi.sandbox.clock import format_instant, parse_instant
+from mockapi.core import bundled
+from mockapi.core.time import format_instant, parse_instant
 
 SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock")
 OPTIONS = ("target", *SANDBOX_OPTIONS, "limit", "dialect", "strict_auth", "real_time")

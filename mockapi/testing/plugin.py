@@ -1,7 +1,5 @@
 """The pytest entry point. Every run loads it, so it imports nothing of ours and hooks nothing until it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from mockapi.control.client import ControlError, Server
 from mockapi.control.launch import LaunchError, launch
-from mockapi.settings import DEFAULT_TARGET
+from mockapi.core.settings import DEFAULT_TARGET
 
 
 class Servers(ExitStack):
@@ -57,8 +57,8 @@ def _connect(url: str, target: str | None) -> Server:
 def _summary(target: str) -> Any:
     """Targets are compared by content, since a container knows the same file under another path."""
     from mockapi.control.documents import summary
-    from mockapi.pipeline.engine import Engine
-    from mockapi.profile import load_profile
+    from mockapi.engine.engine import Engine
+    from mockapi.engine.profile import load_profile
     from mockapi.spec import FileError
 
     try:

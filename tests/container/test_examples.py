@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from mockapi.cli import serve
+from mockapi.cli.commands import serve
 from tests.support import ROOT
 
 EXAMPLES = sorted(it for it in (ROOT / "examples/ci").iterdir() if it.is_file())

@@ -5,8 +5,8 @@ from itertools import repeat
 import pytest
 
 from mockapi.control.client import ControlError
-from mockapi.errors import ApiError
-from mockapi.reply import Connection, Reply
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Connection, Reply
 from mockapi.sandbox.idempotency import IdempotencyKeys, Remembered
 from mockapi.sandbox.records import Records
 from mockapi.spec import FileError, Request

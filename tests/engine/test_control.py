@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from mockapi.control.client import ControlError
+from mockapi.core.time import real_time
 from mockapi.sandbox import registry
-from mockapi.sandbox.clock import real_time
 
 FIXTURE = """
 limits:

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockapi import bundled
-from mockapi.cli import main
+from mockapi.cli.commands import main
+from mockapi.core import bundled
 from mockapi.fixture.editor import fixture_json_schema
 from mockapi.fixture.fields import parse_period
 from mockapi.spec import FileError, read_data

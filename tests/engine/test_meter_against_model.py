@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
+from mockapi.core.time import DAY, SECOND
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import Table
-from mockapi.limits.windows import CALENDAR_MONTH, DAY, SECOND, Window
+from mockapi.limits.windows import CALENDAR_MONTH, Window
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 

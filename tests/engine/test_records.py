@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
 from mockapi.sandbox.paging import read_cursor, write_cursor
 from mockapi.sandbox.records import Records, member
 

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from mockapi.pipeline.inputs import body_digest
+from mockapi.engine.inputs import body_digest
 from mockapi.spec import Request
 
 KEYS = "idempotency: {}\nlimits: {it: {allow: 9, per: month, counts: successes}}"

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from mockapi.cli.starter import starter
 from mockapi.spec import FileError
-from mockapi.starter import starter
 from tests.support import InProcess, in_process, write
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from mockapi.cli.starter import starter
 from mockapi.control.launch import launch
 from mockapi.spec.media import FORM
-from mockapi.starter import starter
 from tests.generic.judge import Judge, send
 from tests.support import InProcess, schemathesis, write
 

@@ -3,7 +3,7 @@
 import pytest
 from jsonschema import Draft202012Validator
 
-from mockapi import bundled
+from mockapi.core import bundled
 from tests.spec.documents import content, source
 from tests.support import InProcess, write
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from hosttracker import models
 
-from mockapi.profile import load_profile
+from mockapi.engine.profile import load_profile
 from mockapi.spec import NoRoute, WrongMethod
 from tests.support import START, Api, in_process, write
 

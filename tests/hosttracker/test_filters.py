@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from mockapi.profiles.hosttracker import filters
+from mockapi.resources import filters
 from mockapi.sandbox.records import Records, created, member
 
 SIZE = 3 * filters.FEW

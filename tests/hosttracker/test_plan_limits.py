@@ -2,7 +2,7 @@
 
 import pytest
 
-from mockapi.profile import load_profile
+from mockapi.engine.profile import load_profile
 from mockapi.spec import FileError
 from tests.hosttracker.client import Account, email, entry, extended, refusal, site
 from tests.support import START_SECONDS

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from mockapi.control.launch import launch
-from mockapi.reply import Connection
+from mockapi.core.reply import Connection
 from mockapi.spec import Request
 from mockapi.spec.media import FORM
 from tests.engine.wire import answer, connect, eventually, fetch, send

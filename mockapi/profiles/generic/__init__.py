@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from mockapi.behaviour import Behaviour, Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.answers.answers import Answer, Answers
+from mockapi.answers.links import with_origin
+from mockapi.answers.refusals import can_carry, declared_status, reshape
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.core.wording import not_one_of
 from mockapi.fixture.model import ErrorShape, Fixture
-from mockapi.profiles.generic.answers import Answer, Answers
+from mockapi.handlers.behaviour import Behaviour, Handler
+from mockapi.handlers.call import Call
 from mockapi.profiles.generic.inference import infer, shape_of
-from mockapi.profiles.generic.links import with_origin
-from mockapi.profiles.generic.refusals import can_carry, declared_status, reshape
 from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds, samples
 from mockapi.profiles.generic.state import State, path_values
 from mockapi.profiles.generic.store import Store
-from mockapi.reply import Reply
 from mockapi.sandbox.records import MAX_RECORDS
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, FileError, Operation
-from mockapi.wording import not_one_of
 
 
 class Generic(Behaviour):

@@ -3,11 +3,12 @@
 from itertools import takewhile
 from typing import Any
 
-import orjson
+import msgspec
 
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.core.wording import plain
 from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.shapes import plain, schema_at
+from mockapi.profiles.generic.shapes import schema_at
 from mockapi.spec import Operation
 from mockapi.spec.media import is_json
 
@@ -51,7 +52,7 @@ class Form:
         """A JSON Patch's own schema says nothing of the record, so what it changed is held against the answers'."""
         schemas, resource = self.schemas, self.resource
         for name, value in new.items():
-            is_kept = name in old and orjson.dumps(value) == orjson.dumps(old[name])  # to Python, 1 equals true
+            is_kept = name in old and msgspec.json.encode(value) == msgspec.json.encode(old[name])  # 1 is not true
             if not (is_kept or schemas.fits(value, resource.members.get(name), "request")):
                 raise _refusal(name, "gives it a value that is not valid")
         for view in resource.views:

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
+from mockapi.answers.answers import Answers
+from mockapi.core.wording import not_one_of, plain
 from mockapi.fixture.state import CollectionSetup
-from mockapi.profiles.generic.answers import Answers
 from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.shapes import plain
 from mockapi.spec import Document, Operation
 from mockapi.spec.operation import PLACEHOLDER
-from mockapi.wording import not_one_of
 
 Shape = tuple[str, ...]
 """A path's segments, with `{}` for each parameter and without an extension: ("users", "{}") for `/users/{id}.json`."""

@@ -10,10 +10,12 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.absent import ABSENT
+from mockapi.core.errors import ApiError
+from mockapi.core.wording import plain
 from mockapi.fixture.state import PagingSetup
-from mockapi.profiles.generic.shapes import ABSENT, Place, View, at, outline, place_of, plain, replaced, schema_at
+from mockapi.handlers.call import Call
+from mockapi.profiles.generic.shapes import Place, View, at, outline, place_of, replaced, schema_at
 from mockapi.profiles.generic.store import Store
 from mockapi.sandbox.records import Record
 from mockapi.spec import Parameter

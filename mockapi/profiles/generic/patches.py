@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
+import msgspec
 
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
 from mockapi.spec.files import nests_deeper
 from mockapi.spec.media import MAX_BODY_DEPTH
 
@@ -31,15 +31,15 @@ def patched(record: dict[str, Any], steps: list[dict[str, Any]]) -> dict[str, An
     from jsonpatch import JsonPatchException, apply_patch  # few documents use it, and start-up counts
     from jsonpointer import JsonPointerException, resolve_pointer
 
-    result, copied = orjson.loads(orjson.dumps(record)), 0
+    result, copied = msgspec.json.decode(msgspec.json.encode(record)), 0
     for index, step in enumerate(steps):
         try:
             if step["op"] == "copy":
-                copied += len(orjson.dumps(resolve_pointer(result, step.get("from", ""))))
+                copied += len(msgspec.json.encode(resolve_pointer(result, step.get("from", ""))))
             if copied > MAX_COPIED_BYTES:
                 raise _refusal(index, f"takes the patch past {MAX_COPIED_BYTES} bytes copied")
             result = apply_patch(result, [step], in_place=True)
-        except (JsonPatchException, JsonPointerException, TypeError, RecursionError):
+        except JsonPatchException, JsonPointerException, TypeError, RecursionError:
             raise _refusal(index, "does not apply to the record") from None
     if type(result) is not dict or nests_deeper(result, MAX_BODY_DEPTH):
         raise _refusal(len(steps) - 1, f"must leave an object that is nested at most {MAX_BODY_DEPTH} levels deep")

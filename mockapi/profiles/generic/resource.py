@@ -9,8 +9,9 @@ from typing import Any
 from urllib.parse import quote
 from zlib import crc32
 
+from mockapi.answers.answers import Answer, Answers
+from mockapi.core.time import to_datetime
 from mockapi.fixture.state import CollectionSetup
-from mockapi.profiles.generic.answers import Answer, Answers
 from mockapi.profiles.generic.shapes import (
     ID_NAMES,
     Place,
@@ -19,10 +20,8 @@ from mockapi.profiles.generic.shapes import (
     find_record,
     outline,
     place_of,
-    plain,
     singular,
 )
-from mockapi.sandbox.clock import to_datetime
 from mockapi.spec import Operation
 from mockapi.spec.keywords import as_text
 from mockapi.spec.samples import Sampler

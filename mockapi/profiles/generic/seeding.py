@@ -5,12 +5,12 @@ from itertools import count, islice
 from random import Random
 from typing import Any
 
+from mockapi.core.wording import not_one_of
 from mockapi.profiles.generic.resource import Resource
 from mockapi.profiles.generic.store import Parent, Store
 from mockapi.sandbox.records import MAX_RECORDS, Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec.keywords import as_text
-from mockapi.wording import not_one_of
 
 MAX_SEEDS = MAX_RECORDS // 2
 MAX_MISTAKES = 20

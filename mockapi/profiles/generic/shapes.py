@@ -5,7 +5,9 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
-from mockapi.profiles.generic.answers import Answer
+from mockapi.answers.answers import Answer
+from mockapi.core.absent import ABSENT
+from mockapi.core.wording import plain
 from mockapi.spec.samples import Sampler, examples_of
 from mockapi.spec.schemas import Schemas
 
@@ -16,7 +18,6 @@ ONLY = "[]"
 """A last step, into an array that holds one record, or a batch of them."""
 
 MAX_INNER_FORMS = 20
-ABSENT: Any = object()
 ID_NAMES = ("id", "gid", "sid", "uuid", "uid")
 _RECORD_HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response")
 _LIST_HOLDERS = (
@@ -35,11 +36,6 @@ _NOT_RECORDS = {"errors", "warnings", "messages", "links", "included", "sort"}
 
 
 @lru_cache(maxsize=4096)
-def plain(name: str) -> str:
-    """A name without its case or punctuation, so that `page_size` and `PageSize` compare equal."""
-    return "".join(filter(str.isalnum, name.lower()))
-
-
 def singular(name: str) -> str:
     return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("es" if name.endswith("sses") else "s")
 
@@ -127,7 +123,7 @@ def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place
 class Mould:
     """The schema of an object that is sent, with a sample to fill in whatever a value lacks."""
 
-    def __init__(self, schemas: Schemas, schema: Any, sample: Any, inner: "dict[int, Mould] | None" = None) -> None:
+    def __init__(self, schemas: Schemas, schema: Any, sample: Any, inner: dict[int, Mould] | None = None) -> None:
         """`inner` holds the moulds of nested objects, by their schemas, and is shared with them."""
         self.schemas, self.schema = schemas, schema
         self.members = schemas.members(schema)

@@ -7,16 +7,17 @@ from random import Random
 from typing import Any
 from urllib.parse import quote
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.profiles.generic.answers import Answer
+from mockapi.answers.answers import Answer
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.core.wording import plain
+from mockapi.handlers.call import Call
 from mockapi.profiles.generic.form import Form
 from mockapi.profiles.generic.paging import Pager, Slice
 from mockapi.profiles.generic.patches import merged_with, patched
 from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.shapes import ONLY, at, plain, singular
+from mockapi.profiles.generic.shapes import ONLY, at, singular
 from mockapi.profiles.generic.store import Parent, Store
-from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Upload

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mockapi.behaviour import Behaviour, Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
 from mockapi.fixture.model import Fixture
+from mockapi.handlers.behaviour import Behaviour, Handler
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import (
     account,
     bulk,
@@ -24,7 +25,6 @@ from mockapi.profiles.hosttracker import (
     starting,
     status_pages,
 )
-from mockapi.reply import Reply
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, Operation, Violation
 

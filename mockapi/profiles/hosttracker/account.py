@@ -2,8 +2,8 @@
 
 from uuid import NAMESPACE_URL, uuid5
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
 from mockapi.limits.coverage import Subject
 from mockapi.limits.headers import FIGURES
 from mockapi.limits.meter import Reading, tightest

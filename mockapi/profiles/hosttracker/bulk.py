@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import contacts, filters, jobs, monitor_reads, monitors, plan, store
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
 from mockapi.profiles.hosttracker.jobs import Item
 from mockapi.profiles.hosttracker.problems import check_size, invalid, problem
-from mockapi.reply import Reply
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record
 
 LIST_NAMES = {"monitorIds": "id", "contactIds": "id", "types": "type", "tags": "tag", "states": "state"}
@@ -90,7 +91,7 @@ def _select(call: Call, resource: str) -> list[Record]:
     if resource == "monitor":
         conditions = monitor_reads.conditions_of(call, params)
     else:
-        conditions = filters.conditions_of(contacts.FILTERS, params)
+        conditions = listing.conditions_of(contacts.FILTERS, params)
     return [it for _, it in filters.walker(call.sandbox.records[resource], conditions)(None)]
 
 

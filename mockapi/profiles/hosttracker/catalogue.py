@@ -2,16 +2,16 @@
 
 from collections import Counter
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import reference
 from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE
-from mockapi.profiles.hosttracker.filters import conditions_of, one_of, overlaps, same_text, walk_rows
 from mockapi.profiles.hosttracker.listing import envelope
 from mockapi.profiles.hosttracker.monitor_rules import default_interval
 from mockapi.profiles.hosttracker.plan import CONTACT_TYPES, feature
 from mockapi.profiles.hosttracker.problems import MESSENGERS
 from mockapi.profiles.hosttracker.reference import AGENTS, HIDDEN_POOLS, MONITOR_TYPES, POOLS, WORLD
+from mockapi.resources.filters import conditions_of, one_of, overlaps, same_text, walk_rows
 from mockapi.sandbox.records import Record
 
 AGENT_FILTERS = {

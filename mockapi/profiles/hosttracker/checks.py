@@ -1,12 +1,13 @@
 """Instant checks. Nothing is fetched: every location reports that the target is up."""
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.limits.windows import SECOND
-from mockapi.profiles.hosttracker import filters, listing, pace, reference, store
+from mockapi.core.reply import Reply
+from mockapi.core.time import SECOND
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import listing, pace, reference, store
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
-from mockapi.reply import Reply
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record
 
 DB_ID = 1
@@ -79,7 +80,7 @@ def get_check(call: Call) -> Reply:
 
 
 def list_checks(call: Call) -> Record:
-    walk = filters.walker(call.sandbox.records["check"], filters.conditions_of(FILTERS, call.params), descending=True)
+    walk = filters.walker(call.sandbox.records["check"], listing.conditions_of(FILTERS, call.params), descending=True)
     return listing.envelope(call, walk, lambda check: _row(call, check) | {"up": call.now >= check["due"]})
 
 

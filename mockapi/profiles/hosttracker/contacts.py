@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import filters, listing, plan, reference, store, subscriptions
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import listing, plan, reference, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, problem, require_key
 from mockapi.profiles.hosttracker.schedule import zone
-from mockapi.reply import Reply
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
 
@@ -177,7 +178,7 @@ def get_contact(call: Call) -> Record:
 
 def list_contacts(call: Call) -> Record:
     contacts, expand = call.sandbox.records["contact"], call.params.get("expand", ())
-    conditions = filters.conditions_of(FILTERS, call.params)
+    conditions = listing.conditions_of(FILTERS, call.params)
     walk = filters.walker(contacts, conditions, *listing.order(call, {}))
     page = listing.envelope(call, walk, lambda contact: view(call, contact, expand))
     if "summary" in expand:

@@ -6,14 +6,15 @@ from copy import copy
 from itertools import takewhile
 from typing import NamedTuple
 
-import orjson
+import msgspec
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.profiles.hosttracker import contacts, filters, listing, monitor_reads, pace, store
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace, store
 from mockapi.profiles.hosttracker.problems import problem
-from mockapi.reply import Reply
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
 
@@ -98,7 +99,7 @@ def _attempt(call: Call, item: Item) -> Record:
         status, record = item.run(call)
     except ApiError as error:
         call.sandbox.records.roll_back(mark)
-        return {"status": "failed", "error": orjson.loads(call.error_body(error))}
+        return {"status": "failed", "error": msgspec.json.decode(call.error_body(error))}
     return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
 
 
@@ -156,7 +157,7 @@ def cancel_job(call: Call) -> Record:
 def list_jobs(call: Call) -> Record:
     _forget_expired(call)
     readable = filters.among(member("scope"), filter(call.allows, (f"{it}:write" for it in VIEWS)))
-    conditions = [readable, *filters.conditions_of(FILTERS, call.params)]
+    conditions = [readable, *listing.conditions_of(FILTERS, call.params)]
     walk = filters.walker(call.sandbox.records["job"], conditions, descending=True)
     return listing.envelope(call, walk, lambda job: store.pick(job, SHOWN) | {"resultsUrl": f"/job/{job['id']}"})
 

@@ -1,10 +1,13 @@
 """What every list shares: its order, the envelope and the `fields` mask. The engine does the paging."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
-from mockapi.call import Call
-from mockapi.profiles.hosttracker.filters import Walk, alphabetical
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker.problems import check_range
 from mockapi.profiles.hosttracker.store import seconds
+from mockapi.resources import filters
+from mockapi.resources.filters import Condition, Filter, Walk, alphabetical
 from mockapi.sandbox.records import Collection, Record, SortKey, created
 
 NEWEST_FIRST = ("created", "lastChange", "from")
@@ -46,3 +49,8 @@ def count(call: Call, collection: Collection, walk: Walk, narrowed: bool) -> Rec
         return {}
     total = len(collection)
     return {"count": {"total": total, "matched": sum(1 for _ in walk(None)) if narrowed else total}}
+
+
+def conditions_of(known: Mapping[str, Filter], params: Mapping[str, Any]) -> list[Condition]:
+    check_range(params.get("from"), params.get("to"))
+    return filters.conditions_of(known, params)

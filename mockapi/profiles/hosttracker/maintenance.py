@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import filters, listing, monitor_reads, schedule, store
-from mockapi.profiles.hosttracker.filters import Condition
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import listing, monitor_reads, schedule, store
 from mockapi.profiles.hosttracker.problems import invalid, problem
 from mockapi.profiles.hosttracker.subscriptions import monitor_ref
-from mockapi.reply import Reply
+from mockapi.resources import filters
+from mockapi.resources.filters import Condition
 from mockapi.sandbox.records import Record, SortKey, member
 
 DEFAULTS: Record = {"timezone": "UTC", "enabled": True, "recurrence": None}
@@ -71,7 +72,7 @@ def list_windows(call: Call) -> Record:
         **filters.between("from"),
     }
     order = listing.order(call, {"from": member("from")})
-    return _serve(call, filters.conditions_of(known, call.params), *order) | listing.sync_cursor(call)
+    return _serve(call, listing.conditions_of(known, call.params), *order) | listing.sync_cursor(call)
 
 
 def list_for_monitor(call: Call) -> Record:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
+import msgspec
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.reply import Reply
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
 from mockapi.sandbox.records import Record
 
 VERSIONS = ("2025-06-18", "2025-03-26", "2024-11-05")
@@ -43,7 +43,7 @@ def unparsable(headers: dict[str, str]) -> Reply:
 
 
 def _event(request_id: Any, outcome: Record) -> Reply:
-    data = orjson.dumps({"jsonrpc": "2.0", "id": request_id, **outcome})
+    data = msgspec.json.encode({"jsonrpc": "2.0", "id": request_id, **outcome})
     return Reply(b"event: message\ndata: " + data + b"\n\n", content_type="text/event-stream")
 
 
@@ -73,7 +73,7 @@ def _use(call: Call, path: str, heading: str) -> Record:
     """A failure of the API is an ordinary result, for the assistant to read."""
     reply = call.invoke("GET", path)
     is_json = "json" in (reply.content_type or "")
-    body = orjson.loads(reply.body) if is_json and reply.body.startswith(b"{") else {}
+    body = msgspec.json.decode(reply.body) if is_json and reply.body.startswith(b"{") else {}
     if failed := reply.status >= 400:
         heading = f"HTTP {reply.status} {body.get('code', '')}".rstrip()
         body = {name: it for name, it in (body | reply.headers).items() if name in ("detail", "errors", "Retry-After")}
@@ -93,7 +93,7 @@ def _lines(members: Record, indent: str) -> Iterator[str]:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else orjson.dumps(value).decode()
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 HANDLERS: dict[str, Handler] = {"mcp": serve}

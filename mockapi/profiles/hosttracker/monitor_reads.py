@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import filters, listing, schedule, store
-from mockapi.profiles.hosttracker.filters import Condition
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import listing, schedule, store
 from mockapi.profiles.hosttracker.plan import activity
 from mockapi.profiles.hosttracker.problems import check_range, invalid, problem
 from mockapi.profiles.hosttracker.subscriptions import contact_ref
+from mockapi.resources import filters
+from mockapi.resources.filters import Condition
 from mockapi.sandbox.records import Record, SortKey, created, member
 
 LEAN = (
@@ -98,7 +99,7 @@ def conditions_of(call: Call, params: Mapping[str, Any], prefix: str = "") -> li
         if "url" not in params:
             raise invalid(f"/{prefix}like", f"`{prefix}like` changes how `{prefix}url` matches, and needs it.")
         known["url"] = lambda parts: Condition(lambda it: any(part.lower() in it["url"].lower() for part in parts))
-    return filters.conditions_of(known, params)
+    return listing.conditions_of(known, params)
 
 
 def _in_states(call: Call, states: list[str]) -> Condition:

@@ -1,6 +1,6 @@
 """From a request's members to a monitor, with the rules that depend on its type or on the plan."""
 
-from mockapi.call import Call
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import reference, store
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import from_violations, invalid, problem

@@ -1,12 +1,12 @@
 """Creating, changing and deleting one monitor."""
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import contacts, monitor_rules, plan, status_pages, store, subscriptions
 from mockapi.profiles.hosttracker.monitor_reads import view
 from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, problem, require_key
 from mockapi.profiles.hosttracker.reference import canonical_type
-from mockapi.reply import Reply
 from mockapi.sandbox.records import Record
 
 

@@ -1,7 +1,7 @@
 """How long the work that a client polls for takes: a few seconds or a few polls, whichever comes first."""
 
-from mockapi.call import Call
-from mockapi.limits.windows import SECOND
+from mockapi.core.time import SECOND
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.sandbox.records import Record
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.limits.windows import SECOND
+from mockapi.core.errors import ApiError
+from mockapi.core.time import SECOND
+from mockapi.handlers.call import Call
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
 

@@ -4,8 +4,8 @@ from collections.abc import Sized
 from difflib import get_close_matches
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.handlers.call import Call
 from mockapi.spec import Violation
 
 MAX_ECHO = 200

@@ -4,10 +4,11 @@ from collections import Counter
 from functools import partial
 from itertools import product
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import contacts, filters, listing, monitor_reads, store, subscriptions
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_size, invalid
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 
 REFS = {"monitor": subscriptions.monitor_ref, "contact": subscriptions.contact_ref}
@@ -62,7 +63,7 @@ def list_all(call: Call) -> Record:
 
     sides = {
         "monitor": monitor_reads.conditions_of(call, params("monitor."), "monitor."),
-        "contact": filters.conditions_of(contacts.FILTERS, params("contact.")),
+        "contact": listing.conditions_of(contacts.FILTERS, params("contact.")),
     }
     walk = filters.walker(call.sandbox.records["report"], [_whose(call, side, it) for side, it in sides.items() if it])
     return listing.envelope(call, walk, partial(_view, call, None))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime, tzinfo
 
-from mockapi.call import Call
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import store
 from mockapi.profiles.hosttracker.problems import invalid
 from mockapi.sandbox.records import Record
@@ -18,7 +18,7 @@ def zone(name: str, pointer: str = "/timezone") -> tzinfo:
 
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise invalid(pointer, f'"{name[:80]}" is not an IANA time zone, such as Europe/Berlin.') from None
 
 

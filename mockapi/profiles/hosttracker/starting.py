@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mockapi.core.time import SECOND
+from mockapi.core.wording import not_one_of
 from mockapi.fixture.model import Fixture
-from mockapi.limits.windows import SECOND
 from mockapi.profiles.hosttracker import plan, reference
 from mockapi.profiles.hosttracker.contacts import new_contact
 from mockapi.profiles.hosttracker.monitor_rules import new_monitor
@@ -13,7 +14,6 @@ from mockapi.sandbox.records import MAX_RECORDS, Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, FileError
 from mockapi.spec.violations import explain
-from mockapi.wording import not_one_of
 
 STOCKED = {"listMonitor": "monitors", "listContact": "contacts"}
 

@@ -1,10 +1,11 @@
 """Status pages, with their components and subscribers."""
 
-from mockapi.behaviour import Handler
-from mockapi.call import Call
-from mockapi.profiles.hosttracker import filters, listing, store
+from mockapi.core.reply import Reply
+from mockapi.handlers.behaviour import Handler
+from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import listing, store
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
-from mockapi.reply import Reply
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 
 SETTINGS = {

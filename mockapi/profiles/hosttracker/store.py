@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import UUID
 
-from mockapi.call import Call
-from mockapi.limits.windows import SECOND
+from mockapi.core.reply import Reply
+from mockapi.core.time import SECOND
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker.problems import invalid, not_found
-from mockapi.reply import Reply
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import problem
 from mockapi.profiles.hosttracker.reference import ALERT_TYPES, FREQUENCIES

@@ -5,12 +5,11 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from mockapi.behaviour import Behaviour, Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.limits.windows import SECOND
+from mockapi.core.errors import ApiError
+from mockapi.core.time import EPOCH, SECOND
+from mockapi.handlers.behaviour import Behaviour, Handler
+from mockapi.handlers.call import Call
 from mockapi.profiles.newsfeed.feed import HOUR, TOPICS, Feed, story_id, timestamp
-from mockapi.sandbox.clock import EPOCH
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Operation
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from mockapi.sandbox.clock import EPOCH
+from mockapi.core.time import EPOCH
 
 HOUR = 3600
 HALF_HOUR = HOUR // 2

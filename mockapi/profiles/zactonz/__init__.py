@@ -6,9 +6,9 @@ They imitate the contract and not the product: nothing is fetched, converted, re
 from collections.abc import Callable
 from typing import Any
 
-from mockapi.behaviour import Behaviour, Handler
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.handlers.behaviour import Behaviour, Handler
+from mockapi.handlers.call import Call
 from mockapi.limits.headers import figure
 from mockapi.profiles.zactonz import codes, domains, files, mail, pages, pictures
 from mockapi.profiles.zactonz.answers import Fields, bad_input, ok

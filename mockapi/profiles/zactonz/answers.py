@@ -7,10 +7,9 @@ from ipaddress import ip_address
 from random import Random
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.limits.windows import SECOND
-from mockapi.sandbox.clock import to_datetime
+from mockapi.core.errors import ApiError
+from mockapi.core.time import SECOND, to_datetime
+from mockapi.handlers.call import Call
 
 Fields = dict[str, Any]
 

@@ -5,12 +5,12 @@ from base64 import b64decode
 from math import ceil, sqrt
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz import files
 from mockapi.profiles.zactonz.answers import Fields, bad_input, ok, reach, seeded
 from mockapi.profiles.zactonz.placeholders import Placeholder
-from mockapi.reply import Reply
 
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 QR_LEVELS = {"low": ("L", 2953), "normal": ("M", 2331), "good": ("Q", 1663), "high": ("H", 1273)}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.limits.windows import DAY
+from mockapi.core.errors import ApiError
+from mockapi.core.time import DAY
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz.answers import Fields, cached, does_not_exist, host_of, ok, reach, seeded, timestamp
 
 ALL_TYPES = ("A", "AAAA", "MX", "TXT", "NS", "CNAME", "SOA", "CAA")

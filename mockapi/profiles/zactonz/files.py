@@ -4,13 +4,12 @@ import re
 from typing import Any
 from urllib.parse import unquote, urlencode
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
-from mockapi.limits.windows import SECOND
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.core.time import SECOND, to_datetime
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz.answers import Fields, keep, kept
 from mockapi.profiles.zactonz.placeholders import Placeholder
-from mockapi.reply import Reply
-from mockapi.sandbox.clock import to_datetime
 from mockapi.spec import Request
 
 FOLDERS = {"encodeQr": "/qr/enc/i/", "screenshotUrl": "/screen/url/s/", "screenshotHtml": "/screen/html/s/"}

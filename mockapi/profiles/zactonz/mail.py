@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import Any
 
-from mockapi.call import Call
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz.answers import Fields, bad_input, cached, does_not_exist, host_of, ok, seeded, timestamp
 from mockapi.profiles.zactonz.domains import SPF, address_of
 

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz.answers import Fields, cached, check_html, ok, reach, seeded
-from mockapi.reply import Reply
 
 WORDS = "amber bridge candle harbour island lantern meadow orchard pebble river signal thistle valley willow"
 DRIVE_LINK = re.compile(

@@ -5,8 +5,8 @@ from io import BytesIO
 from math import cos, radians, sin
 from typing import Any
 
-from mockapi.call import Call
-from mockapi.errors import ApiError
+from mockapi.core.errors import ApiError
+from mockapi.handlers.call import Call
 from mockapi.profiles.zactonz import files
 from mockapi.profiles.zactonz.answers import MEGABYTE, Fields, cached, check_html, ok, reach, seeded
 from mockapi.profiles.zactonz.placeholders import MAX_AVIF_PIXELS, Placeholder, encode

@@ -5,7 +5,7 @@ from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
-from mockapi.reply import Reply
+from mockapi.core.reply import Reply
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "svg": "image/svg+xml", "pdf": "application/pdf"}
 QUICKEST = {"compress_level": 1, "optimize": False, "speed": 10}

@@ -1,0 +1,1 @@
+"""What a document declares that an operation answers."""

@@ -1,0 +1,31 @@
+"""Examples link to the real API, and a client would follow them there with its credentials. They are led back to us.
+
+Samples and records outlive a call and its `Host`, so they hold a stand-in, and what a client sent is never changed.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from mockapi.core.reply import Reply
+from mockapi.handlers.call import Call
+
+STAND_IN = b"http://mockapi.invalid"
+Servers = Iterable[tuple[str, str]]
+
+
+def with_stand_ins(value: Any, servers: Servers) -> Any:
+    hosts = "|".join(f'{re.escape(host)}(?={re.escape(path)}[/?{{"])' for host, path in servers if host)
+    if not hosts:
+        return value
+    text, count = re.subn(f'(?<=[^\\\\]")https?://(?:{hosts})'.encode(), STAND_IN, msgspec.json.encode(value))
+    return msgspec.json.decode(text) if count else value
+
+
+def with_origin(reply: Reply, call: Call) -> Reply:
+    if STAND_IN not in reply.body:
+        return reply
+    origin = re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII).encode()
+    return Reply(reply.body.replace(STAND_IN, origin), reply.status, reply.content_type, reply.headers)

@@ -1,0 +1,1 @@
+"""`mockapi check`: runs a client through scenarios, and gives a verdict."""

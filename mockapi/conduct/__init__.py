@@ -1,1 +1,0 @@
-"""Judging a client: rules over a journal, and `mockapi check`."""

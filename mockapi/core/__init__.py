@@ -1,0 +1,1 @@
+"""Errors, replies, settings, wording and time. It imports nothing else of ours."""

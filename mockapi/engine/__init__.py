@@ -1,0 +1,1 @@
+"""The request path: begin, respond and finish."""

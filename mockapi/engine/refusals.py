@@ -1,0 +1,72 @@
+"""The one place where an error becomes HTTP, in the profile's shape."""
+
+from html import escape
+from typing import Any
+
+import msgspec
+
+from mockapi.core.absent import ABSENT
+from mockapi.core.errors import ApiError
+from mockapi.core.reply import Reply
+from mockapi.fixture.model import ErrorShape
+from mockapi.handlers.call import Call
+from mockapi.limits.headers import figure, milliseconds, whole_seconds
+from mockapi.limits.template import as_text, render
+
+
+def refuse(call: Call, error: ApiError, shape: ErrorShape, headers: dict[str, str]) -> Reply:
+    """`headers` are those that any answer to this call would have. The error's own may override or remove them."""
+    known = _variables(call, error, shape)
+    defaults = call.sandbox.fixture.vars
+
+    def lookup(name: str) -> Any:
+        return known[name] if name in known else figure(name, error.reading, call.now, defaults)
+
+    def filled(template: Any) -> Any:
+        return None if (value := render(template, lookup)) is ABSENT else value
+
+    for name, template in shape.vars.items():
+        if name not in known:
+            known[name] = filled(template)
+    known["message"] = filled(shape.message) or shape.code
+    known["detail"] = error.detail or known["message"]
+
+    reply = Reply(_body(shape, lookup), shape.status, shape.content_type, headers)
+    for name, template in shape.headers.items():
+        if template is None:
+            reply.set_header(name, None)
+        elif (value := filled(template)) is not None:
+            reply.set_header(name, as_text(value))
+    return call.engine.profile.behaviour.refusal(call, error, reply) if call.route.operation else reply
+
+
+def _variables(call: Call, error: ApiError, shape: ErrorShape) -> dict[str, Any]:
+    known = {
+        "code": shape.code,
+        "code_kebab": shape.code.replace("_", "-"),
+        "status": shape.status,
+        "status_text": str(shape.status),
+        "method": call.request.method,
+        "path": call.request.path,
+        "request_id": call.request_id,
+        "plan": call.plan.name,
+        "detail": error.detail,
+    }
+    if error.wait is not None:
+        known["retry_after"] = whole_seconds(error.wait)
+        known["retry_after_ms"] = milliseconds(error.wait)
+        known["retry_after_exact"] = milliseconds(error.wait) / 1000
+    return known | dict(error.reading.limit.vars if error.reading else {}) | error.facts
+
+
+def _body(shape: ErrorShape, lookup: Any) -> bytes:
+    """A body given as text is sent as that text, with its variables escaped as its media type needs."""
+    if not isinstance(shape.body, str):
+        return b"" if shape.body is None else msgspec.json.encode(render(shape.body, lookup))
+    markup = "html" in shape.content_type or "xml" in shape.content_type
+    body = render(shape.body, lookup, escape if markup else _in_json if "json" in shape.content_type else str)
+    return b"" if body is ABSENT else body.encode() if isinstance(body, str) else msgspec.json.encode(body)
+
+
+def _in_json(text: str) -> str:
+    return msgspec.json.encode(text).decode()[1:-1]

@@ -1,0 +1,1 @@
+"""Rules over a journal, which say how a client behaved."""

@@ -1,0 +1,1 @@
+"""Webhook deliveries and the upstream: the only code that opens a connection."""

@@ -1,1 +1,0 @@
-"""The one request path that serves every profile. `engine.py` lists its steps."""

@@ -1,0 +1,1 @@
+"""Collections of records: writing, filtering, sorting, paging and relating them."""

@@ -1,0 +1,1 @@
+"""gunicorn and the socket."""
