@@ -13,7 +13,7 @@ FROM ${BASE}
 COPY --from=build /opt/mockapi /opt/mockapi
 ENV PATH=/opt/mockapi/bin:${PATH} MOCKAPI_HOST=0.0.0.0
 # The official images ship the standard library without bytecode, and only root can write it. Compile the part in use.
-RUN python -c "import mockapi.cli, mockapi.server, mockapi.asgi, mockapi.control.operations, uvloop"
+RUN python -c "import mockapi.cli.commands, mockapi.server.master, mockapi.server.serving, mockapi.app"
 WORKDIR /mock
 USER 10001:10001
 EXPOSE 8000

@@ -9,7 +9,7 @@ from mockapi.answers.links import Servers, with_stand_ins
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.wording import not_one_of
-from mockapi.fixture.state import Pinned
+from mockapi.fixture.answers import Pinned
 from mockapi.handlers.call import Call
 from mockapi.spec import MalformedBody, Operation, Parameter, parse_json
 from mockapi.spec.media import JSON, covering, essence, is_json
@@ -109,7 +109,7 @@ class Answers:
 
     def preferred(self, call: Call) -> Reply | None:
         """What a `Prefer` header asks for, if it asks for anything but the usual answer."""
-        found = _PREFERENCE.findall(call.request.headers["prefer"][:1000])
+        found = _PREFERENCE.findall(call.request.headers.get("prefer", "")[:1000])
         asked = {name.lower(): quoted or bare.strip() for name, quoted, bare in found}
         code, dynamic = (
             asked.get("code", str(self.operation.success_status)),

@@ -90,7 +90,7 @@ def run(options: Options) -> int:
 
 def _load(options: Options) -> Profile:
     try:
-        overrides = Settings(limit=options.limit, dialect=options.dialect).overrides()
+        overrides = Settings(limit=options.limit, dialect=options.dialect)
     except ValueError as problem:
         raise Misuse(f"--limit: {problem}") from None
     try:

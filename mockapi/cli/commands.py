@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, to keep start-up short."""
+"""The command line. What a command needs is imported when it runs, to keep start-up short."""
 
 import gc
 from collections.abc import Callable
@@ -8,6 +8,11 @@ from typing import Any
 import click
 
 from mockapi.core.settings import DEFAULT_TARGET, ONE_WORKER, Settings, parse_limit, split_commas
+lazy from mockapi.check.command import check
+lazy from mockapi.cli.starter import starter
+lazy from mockapi.cli.validation import validation
+lazy from mockapi.server import master as server
+lazy from mockapi.spec import FileError
 
 
 class Commands(click.Group):
@@ -16,10 +21,14 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name == "check":
-            from mockapi.check.command import check
-
             return check
         return super().get_command(ctx, cmd_name)
+
+
+class Lines(click.types.StringParamType):
+    """Values that hold spaces and commas, and so take a line each in an environment variable."""
+
+    envvar_list_splitter = "\n"
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -58,6 +67,21 @@ def _option(name: str, help: str, **options: Any) -> Callable[[Callable[..., Non
 @_option("certfile", "Serve TLS with this PEM certificate.", metavar="FILE")
 @_option("keyfile", "The certificate's key.", metavar="FILE")
 @_option("quiet", "Log no requests.", is_flag=True)
+@_option("stateless", "Keep no records: every call stands alone.", is_flag=True)
+@_option("watch", "Reload when the document, the fixture or the handlers change.", is_flag=True)
+@_option("ref-root", "The folder that the document's references may reach into.", metavar="DIR")
+@_option(
+    "allow-outbound",
+    "A host that webhooks may go to. Repeatable.",
+    metavar="HOST",
+    multiple=True,
+    callback=split_commas,
+)
+@_option("upstream", "Pass admitted, valid calls to this real server.", metavar="URL")
+@_option(
+    "upstream-header", "A header for the upstream. Repeatable.", metavar="'NAME: VALUE'", multiple=True, type=Lines()
+)
+@_option("record", "Write the upstream's answers to a fixture that replays them.", metavar="FILE")
 @_option("workers", "", type=int, default=1, hidden=True)
 @_option("exit-with", "Stop when the process with this id has ended.", type=int, hidden=True)
 def serve(workers: int, **options: Any) -> None:
@@ -66,8 +90,6 @@ def serve(workers: int, **options: Any) -> None:
     TARGET and every option can be set in the environment, as MOCKAPI_TARGET, MOCKAPI_PORT and so on.
     """
     gc.disable()  # starting makes many objects and no garbage, and the worker turns it on again
-    from mockapi.server import master as server
-
     if workers != 1:
         raise click.ClickException(ONE_WORKER)
     try:
@@ -83,37 +105,19 @@ def serve(workers: int, **options: Any) -> None:
 
 @main.command()
 @click.argument("target", envvar="MOCKAPI_TARGET")
-def validate(target: str) -> None:
+@_option("ref-root", "The folder that the document's references may reach into.", metavar="DIR")
+def validate(target: str, ref_root: str | None) -> None:
     """Check TARGET, and report every mistake in it."""
-    from mockapi.engine.engine import Engine
-    from mockapi.engine.profile import load_profile
-    from mockapi.server.console import warn
-    from mockapi.spec import FileError
-
     try:
-        engine = Engine(load_profile(target))
+        validation(Settings(target, ref_root=ref_root))
     except FileError as problem:
         raise SystemExit(str(problem)) from None
-    document, fixture = engine.profile.document, engine.profile.fixture
-    document.compile()
-    warn(engine)
-    click.echo(f"{target} is valid: {len(document.operations)} operations.")
-    for plan in fixture.plans.values():
-        figures = [
-            f"{name} {limit.allow}" for name, limit in plan.limits.items() if limit.allow is not None and limit.enforced
-        ]
-        figures += [f"at most {cap} {name}" for name, cap in plan.caps.items() if cap is not None]
-        click.echo(f"  plan {plan.name}: {', '.join(figures) or 'no limits'}")
-    click.echo(f"  sandboxes: {', '.join(fixture.sandboxes)}")
 
 
 @main.command()
 @click.argument("document", type=click.Path(path_type=Path))
 def init(document: Path) -> None:
     """Write a commented starter fixture for DOCUMENT to standard output."""
-    from mockapi.cli.starter import starter
-    from mockapi.spec import FileError
-
     try:
         click.echo(starter(document), nl=False)
     except FileError as problem:

@@ -1,48 +1,38 @@
-"""The control API as a Flask blueprint. `openapi/control.yaml` routes and validates its calls."""
+"""The control API as a Flask blueprint, which keeps other web pages, and on shared hosts other people, away."""
 
 from codecs import BOM_UTF8
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
+from hmac import compare_digest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import msgspec
 from flask import Blueprint, Response, redirect, request, send_from_directory
 from flask.typing import ResponseReturnValue
+from msgspec import json
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import Rule
 
-from mockapi.control import guard
+from mockapi.control.asked import Slow
+from mockapi.control.dispatch import Control
 from mockapi.control.problem import Problem
-from mockapi.core.settings import Settings
-from mockapi.engine.engine import Engine
+from mockapi.control.site import MAX_CONTROL_BODY, PREFIX, Site
+from mockapi.core.origins import has_foreign_host, has_foreign_origin, host_name
 from mockapi.spec import Request
 
-if TYPE_CHECKING:
-    from mockapi.control.operations import Control
-
-PREFIX = "/_mock"
-MAX_BODY = 2**20
 DASHBOARD = Path(__file__).with_name("dashboard")
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 
 
-def control_api(engine: Engine, settings: Settings) -> Blueprint:
+def control_api(site: Site) -> Blueprint:
     api = Blueprint("control", __name__, url_prefix=PREFIX)
-    allowed_hosts = {name.lower() for name in settings.allow_host}
-
-    @cache
-    def control() -> Control:
-        from mockapi.control.operations import Control  # start-up does not wait for the control API's document
-
-        return Control(engine)
+    control = lru_cache(maxsize=1)(Control)
 
     @api.before_request
     def check_host() -> None:
-        guard.check_host(request, allowed_hosts)
-
-    @api.get("/health")
-    def health() -> ResponseReturnValue:
-        return _json({"status": "ok"}, 200)
+        if has_foreign_host({"host": (host := request.headers.get("Host", ""))}, site.settings.allow_host):
+            name = host_name(host)[:255]
+            raise Problem(403, f"The control API does not answer to the host {name}. Allow it with --allow-host.")
 
     @api.get("")
     def to_dashboard() -> ResponseReturnValue:
@@ -58,21 +48,23 @@ def control_api(engine: Engine, settings: Settings) -> Blueprint:
 
     @api.endpoint("control.call")
     def call(rest: str) -> ResponseReturnValue:
-        guard.check_origin(request)
-        guard.check_token(request, settings.control_token)
-        if (request.content_length or 0) > MAX_BODY:
-            raise Problem(413, f"A control call's body is at most {MAX_BODY} bytes.")
+        sent = {name.lower(): value for name, value in request.headers}
+        if has_foreign_origin(sent):
+            raise Problem(403, "The control API does not answer calls from other web pages.")
+        _check_token(sent.get("authorization", ""), site.settings.control_token)
+        if (request.content_length or 0) > MAX_CONTROL_BODY:
+            raise Problem(413, f"A control call's body is at most {MAX_CONTROL_BODY} bytes.")
         body = request.get_data().removeprefix(BOM_UTF8)
         headers = {"content-type": "application/json"} if body else {}  # whatever `curl -d` calls it
         asked = Request(request.method, request.path, request.query_string.decode("latin-1"), headers, body)
-        with engine.lock:
-            return _json(*control().answer(asked, request.host_url.rstrip("/")))
+        value, status = control(site.engine).answer(asked, request.host_url.rstrip("/"))
+        return Response(_encoded(value, status), status, {"Cache-Control": "no-store"}, "application/json")
 
     api.record(lambda state: state.app.url_map.add(Rule(f"{PREFIX}/<path:rest>", endpoint="control.call")))
 
     @api.app_errorhandler(Problem)
     def problem(error: Problem) -> ResponseReturnValue:
-        return Response(msgspec.json.encode(error.document), error.status, error.headers, "application/problem+json")
+        return Response(json.encode(error.document), error.status, error.headers, "application/problem+json")
 
     @api.app_errorhandler(HTTPException)
     def other_problem(error: HTTPException) -> ResponseReturnValue:
@@ -81,7 +73,15 @@ def control_api(engine: Engine, settings: Settings) -> Blueprint:
     return api
 
 
-def _json(value: Any, status: int) -> Response:
-    return Response(
-        b"" if status == 204 else msgspec.json.encode(value), status, {"Cache-Control": "no-store"}, "application/json"
-    )
+def _check_token(authorization: str, secret: str | None) -> None:
+    word, _, sent = authorization.partition(" ")
+    if secret and not (word.lower() == "bearer" and compare_digest(sent.encode("latin-1"), secret.encode())):
+        detail = "The control API needs its --control-token, as Authorization: Bearer SECRET."
+        raise Problem(401, detail, headers={"WWW-Authenticate": "Bearer"})
+
+
+def _encoded(value: Any, status: int) -> bytes | Iterator[bytes]:
+    """The server reads a body of unknown length in a thread, which is where slow work belongs."""
+    if isinstance(value, Slow):
+        return (json.encode(it()) for it in [value.compute])
+    return b"" if status == 204 else json.encode(value)

@@ -169,6 +169,41 @@ class Sandbox:
     def clear_faults(self) -> None:
         self.call("DELETE", "/faults")
 
+    def records(self, collection: str) -> list[dict[str, Any]]:
+        return list(self.call("GET", f"/records/{quote(collection, safe='')}")["records"])
+
+    def set_records(self, collection: str, records: object) -> list[dict[str, Any]]:
+        """Replace a collection with a list of records, or with a count of samples."""
+        return list(self.call("PUT", f"/records/{quote(collection, safe='')}", records)["records"])
+
+    def stub(self, match: str | dict[str, Any], **answer: Any) -> dict[str, Any]:
+        """`match` is an operation's id, or a whole match. `answer` has the other members of a stub."""
+        return dict(
+            self.call("POST", "/stubs", {"match": {"operation": match} if isinstance(match, str) else match} | answer)
+        )
+
+    def stubs(self) -> list[dict[str, Any]]:
+        """Each with its `hits`."""
+        return list(self.call("GET", "/stubs")["stubs"])
+
+    def clear_stubs(self) -> None:
+        self.call("DELETE", "/stubs")
+
+    def subscribe(self, url: str, *, events: list[str] | None = None, secret: str | None = None) -> dict[str, Any]:
+        """Subscribe a receiver to the document's webhooks. Gives its `id` and `secret`."""
+        return dict(self.call("POST", "/webhooks", _given(url=url, events=events, secret=secret)))
+
+    def send_event(self, event: str, **members: Any) -> dict[str, Any]:
+        """Gives the signed delivery's `headers` and `body`. It also goes to each subscriber."""
+        return dict(self.call("POST", "/events", {"event": event} | members))
+
+    def deliveries(self) -> list[dict[str, Any]]:
+        return list(self.call("GET", "/deliveries")["deliveries"])
+
+    def drift(self) -> list[dict[str, Any]]:
+        """Each way in which the upstream's answers broke the document."""
+        return list(self.call("GET", "/drift")["findings"])
+
     def requests(self, **filters: str | int) -> list[dict[str, Any]]:
         return list(self.call("GET", f"/requests?{urlencode(filters)}")["requests"])
 

@@ -21,7 +21,7 @@ class Curl:
         sandbox = engine.sandboxes.default
 
         def difficulty(operation: Operation) -> tuple[bool, ...]:
-            route = engine.route(operation)
+            route = engine.routes[operation]
             forbidden = not all(sandbox.token.allows(it, sandbox.fixture.auth) for it in route.subject.scopes)
             gated = operation.id in sandbox.plan.without
             return forbidden or gated, operation.method != "GET", "{" in operation.path, route.anonymous

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from mockapi.limits.meter import Reading
-
 
 class ApiError(Exception):
     """`code` is a key of the fixture's `errors`, or one that an entry there `replaces`.
@@ -11,18 +9,9 @@ class ApiError(Exception):
     `detail` and the facts become variables of the error's templates. `wait` is in microseconds.
     """
 
-    def __init__(
-        self,
-        code: str,
-        detail: str | None = None,
-        *,
-        wait: int | None = None,
-        reading: Reading | None = None,
-        **facts: Any,
-    ) -> None:
+    def __init__(self, code: str, detail: str | None = None, *, wait: int | None = None, **facts: Any) -> None:
         super().__init__(detail or code)
         self.code = code
         self.detail = detail
         self.wait = wait
-        self.reading = reading
         self.facts = facts

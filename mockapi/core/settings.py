@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from mockapi.fixture.load import Overrides
+from msgspec import Struct
 
 DEFAULT_TARGET = "hosttracker"
 ONE_WORKER = "mockapi runs in one worker: each further one would keep its own counters, and multiply every quota."
 PERIODS = {"second": ("s", "sec"), "minute": ("m", "min"), "hour": ("h", "hr"), "day": ("d",), "month": ("mo",)}
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Struct, frozen=True):
     target: str = DEFAULT_TARGET
     host: str = "127.0.0.1"
     port: int = 8000
@@ -31,18 +28,14 @@ class Settings:
     certfile: str | None = None
     keyfile: str | None = None
     quiet: bool = False
+    stateless: bool = False
+    watch: bool = False
+    ref_root: str | None = None
+    allow_outbound: Sequence[str] = ()
+    upstream: str | None = None
+    upstream_header: Sequence[str] = ()
+    record: str | None = None
     exit_with: int | None = None
-
-    def overrides(self) -> Overrides:
-        from mockapi.fixture.load import Overrides  # the master process stays small without marshmallow
-
-        default = {"plan": self.plan, "now": self.now, "speed": self.speed, "seed": self.seed}
-        return Overrides(
-            limits=dict(map(parse_limit, self.limit)),
-            dialect=self.dialect,
-            default_sandbox={key: value for key, value in default.items() if value is not None},
-            latency=self.latency,
-        )
 
 
 def parse_limit(text: str) -> tuple[str, dict[str, Any]]:

@@ -16,9 +16,10 @@ def preflight(request: Request) -> Reply | None:
     return Reply(b"", 204, None, allowed)
 
 
-def share(request: Request, reply: Reply) -> None:
+def shared(request: Request, reply: Reply) -> Reply:
     vary = [value for name, value in reply.headers.items() if name.lower() == "vary"]
     reply.set_header("Access-Control-Expose-Headers", ", ".join(reply.headers))
     reply.set_header("Access-Control-Allow-Origin", request.headers["origin"])
     reply.set_header("Access-Control-Allow-Credentials", "true")
     reply.set_header("Vary", ", ".join([*vary, "Origin"]))
+    return reply

@@ -4,25 +4,48 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from mockapi.fixture.load import Overrides, load_target
+from mockapi.answers.behaviour import Behaviour, Handler
+from mockapi.core.reply import Reply
+from mockapi.core.settings import Settings
+from mockapi.fixture.load import load_target
 from mockapi.fixture.model import Fixture
-from mockapi.handlers.behaviour import Behaviour
-from mockapi.spec import Document, FileError
+from mockapi.spec import Document, FileError, Operation
+lazy from mockapi.engine.own_handlers import OwnHandler, load_handlers
 
 
 class Profile(Struct, frozen=True):
     document: Document
     fixture: Fixture
     behaviour: Behaviour
+    pinned: dict[str, Reply]
+    """The fixture's `answers`, by operation."""
+    own: dict[str, OwnHandler]
+
+    def handler(self, operation: Operation) -> Handler:
+        """The user's own handler comes first, then a pinned answer, then the profile's behaviour."""
+        answers = self.behaviour.answers(operation)
+        if pinned := self.pinned.get(operation.id):
+            usual: Handler = lambda call: answers.preferred(call) or pinned  # noqa: E731
+        else:
+            usual = self.behaviour.handler(operation)
+        own = self.own.get(operation.id)
+        return own.before(usual, answers) if own else usual
 
 
-def load_profile(target: str, overrides: Overrides | None = None) -> Profile:
+def load_profile(target: str, settings: Settings | None = None) -> Profile:
     """`target` is a built-in profile's name, a fixture file or an OpenAPI document. Raises `FileError`."""
-    document, fixture, problems = load_target(target, overrides)
+    document, fixture, problems = load_target(target, settings or Settings())
+    mistakes: list[str] = []
     try:
-        behaviour = import_module(f"mockapi.profiles.{fixture.handlers}").BEHAVIOUR(document, fixture)
-    except FileError as problem:  # handlers know a mistake's key, but not its file
-        problems += [f"{target}: {line}" for line in str(problem).splitlines()]
+        behaviour: Behaviour = import_module(f"mockapi.profiles.{fixture.handlers}").BEHAVIOUR(document, fixture)
+    except FileError as problem:
+        behaviour, mistakes = Behaviour(document, fixture), str(problem).splitlines()
+    pinned = {
+        name: behaviour.answers(document.operations[name]).pinned(pin, document.warnings, mistakes)
+        for name, pin in (fixture.answers or {}).items()
+    }
+    problems += [f"{target}: {line}" for line in mistakes]  # these know a mistake's key, but not its file
+    own = {name: it for path in fixture.handler_files for name, it in load_handlers(path, document, problems).items()}
     if problems:
         raise FileError("\n".join(problems))
-    return Profile(document, fixture, behaviour)
+    return Profile(document, fixture, behaviour, pinned, own)

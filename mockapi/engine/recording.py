@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from mockapi.core.reply import Reply
+from mockapi.engine.exchange import Exchange
 from mockapi.engine.inputs import body_digest
-from mockapi.handlers.call import Call
-from mockapi.sandbox.journal import MAX_BODY, MAX_TARGET, Entry, Exchange
+from mockapi.sandbox.journal import MAX_BODY, MAX_REQUEST_BODY, MAX_TARGET, Detail, Entry
 
 
 @lru_cache(maxsize=1024)
@@ -17,67 +17,66 @@ def _shared(value: Any) -> Any:
     return value
 
 
-def record(call: Call, reply: Reply) -> Entry:
-    sandbox, request, delivery = call.sandbox, call.request, call.delivery
-    exchange = Exchange(request, reply, len(request.body), len(reply.body))
-    if exchange.request_size > MAX_BODY:
-        exchange.request = replace(request, body=request.body[:MAX_BODY])
-    if exchange.reply_size > MAX_BODY:
-        exchange.reply = replace(reply, body=reply.body[:MAX_BODY])
+def record(exchange: Exchange, reply: Reply) -> Entry:
+    sandbox, request, delivery = exchange.sandbox, exchange.request, exchange.delivery
+    detail = Detail(request, reply, len(request.body), len(reply.body), None if exchange.bad_input else exchange.params)
+    if detail.request_size > MAX_REQUEST_BODY:
+        detail.request = replace(request, body=request.body[:MAX_BODY])
+    if detail.reply_size > MAX_BODY or delivery:
+        detail.reply = replace(reply, body=reply.body[:MAX_BODY], stream=None)
+    if reply.stream:
+        detail.events = []
     entry = Entry(
         sandbox.journal.total + 1,
-        call.now,
-        None if delivery else call.now,
+        exchange.now,
+        None if delivery else sandbox.clock.now() if exchange.waited else exchange.now,
         request.method,
         _shared(request.path[:MAX_TARGET]),
         _shared(request.query[:MAX_TARGET]),
         None if delivery and delivery.drop == "reset" else reply.status,
-        call.route.subject.operation or None,
-        call.presented.name if call.presented else None,
-        call.connection.id,
-        call.succeeded,
-        _shared(tuple([(it.limit.name, it.key) for it in (*call.screened, *(call.readings or ())) if it.cost])),
+        exchange.route.subject.operation or None,
+        exchange.presented.name if exchange.presented else None,
+        exchange.connection.id,
+        exchange.succeeded,
+        _shared(tuple([(it.limit.name, it.key) for it in (*exchange.screened, *(exchange.readings or ())) if it.cost])),
         sandbox.changes,
-        exchange,
+        detail,
         retry_after=reply.headers.get("Retry-After"),
-        idempotency_key=call.idempotency_key and call.idempotency_key[:MAX_TARGET],
-        replayed=call.replayed,
-        digest=body_digest(call),
-        page=call.paged,
+        idempotency_key=exchange.idempotency_key and exchange.idempotency_key[:MAX_TARGET],
+        replayed=exchange.replayed,
+        digest=body_digest(exchange),
+        page=exchange.paged,
         speed=sandbox.clock.speed,
+        notes=exchange.notes,
     )
-    if not (call.presented and call.presented.issued):
-        entry.secrets = [value[:MAX_TARGET] for _, value in call.credentials]
-    if error := call.error:
+    if not (exchange.presented and exchange.presented.issued):
+        entry.secrets = [value[:MAX_TARGET] for _, value in exchange.credentials]
+    if error := exchange.error:
         shape = sandbox.fixture.errors[error.code]
         entry.error, entry.retry, entry.wait = shape.code, shape.retry, error.wait
         entry.headers = None if error.wait is None else reply.headers
-        injected = call.strike and call.strike.replaces_answer
-        if (reading := error.reading) and not injected:
+        injected = exchange.strike and exchange.strike.replaces_answer
+        if (reading := exchange.refused_by) and not injected:
             entry.limit = reading.limit.name, reading.key
             entry.figures = {
-                "plan": call.plan.name,
+                "plan": exchange.plan.name,
                 "used": reading.used,
                 "allowed": reading.allow,
                 "cost": reading.cost,
             }
         elif error.code == "package_limit" and not injected:
-            entry.figures = {"plan": call.plan.name} | {
+            entry.figures = {"plan": exchange.plan.name} | {
                 it: error.facts.get(it) for it in ("feature", "used", "allowed")
             }
-    if strike := call.strike:
+    if strike := exchange.strike:
         entry.fault = {"id": strike.fault.id, "again": strike.again, **strike.fault.asked}
         entry.wait = strike.wait if strike.replaces_answer else entry.wait
     if delivery:
-        clock, remembered = sandbox.clock, call.remembered
-        if remembered:
-            remembered.running = True
+        clock = sandbox.clock
 
         def answered() -> None:
             entry.answered_at, entry.abandoned = clock.now(), delivery.abandoned
-            if remembered:
-                remembered.running = False
 
         delivery.cleanups.append(answered)
-    sandbox.journal.add(entry)
+    sandbox.journal.add(entry, detail.size)
     return entry

@@ -8,19 +8,20 @@ import msgspec
 from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
+from mockapi.engine.exchange import Exchange
 from mockapi.fixture.model import ErrorShape
-from mockapi.handlers.call import Call
 from mockapi.limits.headers import figure, milliseconds, whole_seconds
 from mockapi.limits.template import as_text, render
 
 
-def refuse(call: Call, error: ApiError, shape: ErrorShape, headers: dict[str, str]) -> Reply:
+def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply:
     """`headers` are those that any answer to this call would have. The error's own may override or remove them."""
-    known = _variables(call, error, shape)
-    defaults = call.sandbox.fixture.vars
+    shape = exchange.profile.fixture.errors[error.code]
+    known = _variables(exchange, error, shape)
+    defaults = exchange.sandbox.fixture.vars
 
     def lookup(name: str) -> Any:
-        return known[name] if name in known else figure(name, error.reading, call.now, defaults)
+        return known[name] if name in known else figure(name, exchange.refused_by, exchange.now, defaults)
 
     def filled(template: Any) -> Any:
         return None if (value := render(template, lookup)) is ABSENT else value
@@ -37,26 +38,26 @@ def refuse(call: Call, error: ApiError, shape: ErrorShape, headers: dict[str, st
             reply.set_header(name, None)
         elif (value := filled(template)) is not None:
             reply.set_header(name, as_text(value))
-    return call.engine.profile.behaviour.refusal(call, error, reply) if call.route.operation else reply
+    return exchange.profile.behaviour.refusal(exchange.call(), error, reply) if exchange.route.operation else reply
 
 
-def _variables(call: Call, error: ApiError, shape: ErrorShape) -> dict[str, Any]:
+def _variables(exchange: Exchange, error: ApiError, shape: ErrorShape) -> dict[str, Any]:
     known = {
         "code": shape.code,
         "code_kebab": shape.code.replace("_", "-"),
         "status": shape.status,
         "status_text": str(shape.status),
-        "method": call.request.method,
-        "path": call.request.path,
-        "request_id": call.request_id,
-        "plan": call.plan.name,
+        "method": exchange.request.method,
+        "path": exchange.request.path,
+        "request_id": exchange.request_id,
+        "plan": exchange.plan.name,
         "detail": error.detail,
     }
     if error.wait is not None:
         known["retry_after"] = whole_seconds(error.wait)
         known["retry_after_ms"] = milliseconds(error.wait)
         known["retry_after_exact"] = milliseconds(error.wait) / 1000
-    return known | dict(error.reading.limit.vars if error.reading else {}) | error.facts
+    return known | dict(exchange.refused_by.limit.vars if exchange.refused_by else {}) | error.facts
 
 
 def _body(shape: ErrorShape, lookup: Any) -> bytes:

@@ -1,29 +1,31 @@
 """Calls that repeat an earlier one: idempotency keys and conditional requests."""
 
-from collections.abc import Callable
+from functools import partial
 from hashlib import blake2b
 
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.time import SECOND
+from mockapi.core.transaction import on_undo
+from mockapi.engine.exchange import Exchange
 from mockapi.engine.inputs import body_digest
-from mockapi.handlers.call import Call
+from mockapi.engine.keys import account_of
 from mockapi.sandbox.idempotency import Remembered
 
 
-def at_most_once(call: Call, handle: Callable[[Call], Reply]) -> Reply:
-    """Only successes are remembered, since clients retry a refusal under the same key."""
-    rules, key, request = call.sandbox.fixture.idempotency, call.idempotency_key, call.request
-    if not (rules and key and call.route.idempotent):
-        return handle(call)
-    fingerprint = blake2b(f"{request.method} {request.path}?{request.query} {body_digest(call)}".encode()).hexdigest()
-    earlier = call.sandbox.idempotency_keys.recall(key, call.now - rules.ttl)
+def claim_key(exchange: Exchange) -> None:
+    """A key belongs to its account. A repeat gets the first call's answer, and a first call holds the key."""
+    rules, key, request = exchange.profile.fixture.idempotency, exchange.idempotency_key, exchange.request
+    if not (key and rules and exchange.route.idempotent):
+        return
+    keys, own_key = exchange.sandbox.idempotency_keys, f"{account_of(exchange.token)} {key}"
+    asked = f"{request.method} {request.path}?{request.query} {body_digest(exchange)}"
+    fingerprint = blake2b(asked.encode()).hexdigest()
+    earlier = keys.recall(own_key, exchange.now - rules.ttl)
     if earlier is None:
-        reply = handle(call)
-        if reply.status < 300:
-            call.remembered = Remembered(fingerprint, call.now, reply.copy())
-            call.sandbox.idempotency_keys.remember(key, call.remembered)
-        return reply
+        exchange.claimed = own_key, Remembered(fingerprint, exchange.now)
+        keys.remember(*exchange.claimed)
+        return
     first_seen = earlier.first_seen // SECOND
     if earlier.fingerprint != fingerprint:
         detail = "This idempotency key was first used with another request."
@@ -33,20 +35,37 @@ def at_most_once(call: Call, handle: Callable[[Call], Reply]) -> Reply:
         raise ApiError(
             "idempotency_key_in_use", detail, wait=SECOND, key=key, first_seen=first_seen, reason="in_flight"
         )
-    call.replayed = True
-    reply = earlier.reply.copy()
-    reply.headers[rules.replay_header] = "true"
-    return reply
+    exchange.replayed = True
+    exchange.reply = earlier.reply.copy()
+    exchange.reply.headers[rules.replay_header] = "true"
 
 
-def conditional(call: Call, reply: Reply) -> Reply:
+def settle_key(exchange: Exchange, key: str, remembered: Remembered) -> None:
+    """Only successes are remembered, since clients retry a refusal under the same key. A stream cannot be kept."""
+    keys, reply = exchange.sandbox.idempotency_keys, exchange.reply
+    if reply is None or reply.status >= 300 or reply.stream:
+        keys.forget(key)
+        return
+    remembered.reply = reply.copy()
+    keys.remember(key, remembered)
+    on_undo(keys.forget, key)
+    if exchange.delivery:
+        exchange.delivery.cleanups.append(partial(setattr, remembered, "running", False))
+    else:
+        remembered.running = False
+
+
+def etag(reply: Reply) -> str:
+    return f'"{blake2b(reply.body, digest_size=16).hexdigest()}"'
+
+
+def conditional(exchange: Exchange, reply: Reply) -> Reply:
     """RFC 9110, section 13.1.2: `If-None-Match` is `*` or a list, and is compared weakly."""
-    if not call.route.etag or reply.status != 200:
+    if reply.status != 200 or reply.stream:
         return reply
-    tag = f'"{blake2b(reply.body, digest_size=16).hexdigest()}"'
     reply = reply.copy()
-    reply.set_header("ETag", tag)
-    known = {it.strip().removeprefix("W/") for it in call.request.headers.get("if-none-match", "").split(",")}
-    if call.request.method in ("GET", "HEAD") and known & {"*", tag}:
+    reply.set_header("ETag", tag := etag(reply))
+    known = {it.strip().removeprefix("W/") for it in exchange.request.headers.get("if-none-match", "").split(",")}
+    if exchange.request.method in ("GET", "HEAD") and known & {"*", tag}:
         return Reply(b"", 304, None, reply.headers)
     return reply

@@ -1,20 +1,18 @@
 """What the fixture means for one operation, worked out at its first call."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mockapi.answers.behaviour import Handler
+from mockapi.core.errors import ApiError
+from mockapi.engine.profile import Profile
 from mockapi.fixture.model import Plan
 from mockapi.limits.coverage import Coverage, Subject
 from mockapi.limits.headers import HeaderWriter
 from mockapi.limits.limit import Cost, Limit
-from mockapi.spec import Operation
-
-if TYPE_CHECKING:
-    from mockapi.engine.profile import Profile
-    from mockapi.handlers.behaviour import Handler
+from mockapi.spec import NoRoute, Operation, Request, WrongMethod
 
 
 class Charge(Struct, frozen=True):
@@ -54,7 +52,7 @@ class Route:
     @cached_property
     def handler(self) -> Handler:
         assert self.operation
-        return self._profile.behaviour.handler(self.operation)
+        return self._profile.handler(self.operation)
 
     def within(self, covers: Coverage | None) -> bool:
         return covers is not None and covers.includes(self.subject)
@@ -74,6 +72,42 @@ class Route:
         ordinary = tuple(it for it in found if it not in screens + failed_auth)
         headers = HeaderWriter(fixture.headers, [it.limit for it in ordinary], fixture.vars)
         return Charges(screens, failed_auth, ordinary, headers)
+
+
+class Routes(dict[Operation | None, Route]):
+    """Each is made at its operation's first call."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.scopes = cache(self._scopes)
+
+    def _scopes(self, plan: Plan, limit: Limit) -> tuple[str, ...]:
+        """The scopes, or the families, for which a limit has a counter."""
+        if not {"scope", "family"} & set(limit.by):
+            return ()
+        routes = (self[it] for it in self.profile.document.operations.values())
+        charges = (it for route in routes for it in route.charges(plan, True).ordinary)
+        return tuple(dict.fromkeys(it.scope for it in charges if it.limit is limit and it.scope))
+
+    def __missing__(self, operation: Operation | None) -> Route:
+        route = self[operation] = Route(self.profile, operation)
+        return route
+
+    def find(self, request: Request) -> tuple[Route, dict[str, str], ApiError | None]:
+        """The route, its path parameters, and the error if no operation matches."""
+        try:
+            operation, path_params = self.profile.document.route(request.method, request.path, request)
+        except WrongMethod as wrong:
+            allow = ", ".join(wrong.allowed)
+            miss = ApiError(
+                "method_not_allowed", f"This path takes {allow}.", allowed=wrong.allowed, allow_header=allow
+            )
+        except NoRoute as none:
+            near = f" The nearest are: {', '.join(none.near)}." if none.near else ""
+            miss = ApiError("not_found", f"No operation matches {request.method} {request.path[:200]}.{near}")
+        else:
+            return self[operation], path_params, None
+        return self[None], {}, miss
 
 
 def scopes_of(way: dict[str, tuple[str, ...]]) -> tuple[str, ...]:

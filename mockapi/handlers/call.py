@@ -1,81 +1,75 @@
-"""One call on its way through the engine, as a handler sees it."""
+"""One call, as a handler sees it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Awaitable, MutableMapping
+from datetime import datetime
+from typing import Any, Protocol
+
+from msgspec import Struct
 
 from mockapi.core.errors import ApiError
-from mockapi.core.reply import Connection, Delivery, Reply
+from mockapi.core.reply import Reply
+from mockapi.core.time import to_datetime
+from mockapi.fixture.model import Plan
 from mockapi.limits.meter import Reading
-from mockapi.sandbox.paging import Page, read_cursor, write_cursor
+from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import Token
 from mockapi.spec import Operation, Request
 
-if TYPE_CHECKING:
-    from mockapi.engine.credentials import Credential
-    from mockapi.engine.engine import Engine
-    from mockapi.engine.route import Charges, Route
-    from mockapi.sandbox.faults import Strike
-    from mockapi.sandbox.idempotency import Remembered
 
-T = TypeVar("T")
+class Backstage(Protocol):
+    """The engine's side of a call. Profiles use it, and users' handlers have no need to."""
+
+    path_params: dict[str, str]
+    """As they were sent."""
+    idempotency_key: str | None
+    readings: list[Reading] | None
+    paged: tuple[str | None, str | None] | None
+    """For the journal: where this page of a list starts (None for the first), and the next (None after the last)."""
+
+    @property
+    def origin(self) -> str: ...
+
+    @property
+    def base_path(self) -> str: ...
+
+    def note(self, name: str, value: Any) -> None:
+        """Add a member to the call's entry in the journal."""
+
+    def error_body(self, error: ApiError) -> bytes:
+        """The body that this error would have, for an answer that reports failures inside itself."""
+
+    def collection(self, name: str) -> MutableMapping[str, Record]: ...
+
+    def invoke(self, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]: ...
 
 
-class Call:
-    # For handlers.
+class Call(Struct):
+    request: Request
     operation: Operation
     params: dict[str, Any]
     """Path, query, header and cookie parameters: typed, valid, and with their defaults."""
-    body: Any = None
-    token: Token | None = None
+    body: Any
+    token: Token | None
     """None for an anonymous call."""
-    idempotency_key: str | None = None
-    request_id: str | None = None
+    now: int
+    """Microseconds since the epoch. The clock is read once, so that everything in one answer agrees."""
+    plan: Plan
+    sandbox: Sandbox
+    backstage: Backstage
 
-    # For the steps of the pipeline.
-    route: Route
-    charges: Charges
-    path_params: dict[str, str]
-    presented: Token | None = None
-    """The token that the call came with, good or not."""
-    credentials: Sequence[Credential] = ()
-    schemes: Sequence[str] = ()
-    """The security schemes by which it brought a credential that we accept."""
-    lost: ApiError | None = None
-    """Why it has no sandbox or no operation."""
-    screened: Sequence[Reading] = ()
-    readings: list[Reading] | None = None
-    overage: Mapping[str, str] = MappingProxyType({})
-    bare = False
-    """Answered by something in front of the API, so without limit headers."""
-    digest: str | None = None
-    remembered: Remembered | None = None
-    attempted = False
-    admitted = False
-    succeeded = False
-    replayed = False
-    error: ApiError | None = None
-    bad_input: ApiError | None = None
-    decoded = False
-    strike: Strike | None = None
-    delivery: Delivery | None = None
-    paged: tuple[str | None, str | None] | None = None
-
-    def __init__(self, engine: Engine, request: Request, connection: Connection, sandbox: Sandbox) -> None:
-        self.engine = engine
-        self.request = request
-        self.connection = connection
-        self.sandbox = sandbox
-        self.plan = sandbox.plan
-        self.now = sandbox.clock.now()
-        """Microseconds since the epoch. The clock is read once, so that everything in one answer agrees."""
+    @property
+    def time(self) -> datetime:
+        return to_datetime(self.now)
 
     @property
     def origin(self) -> str:
         """The scheme and host by which the client reached us, for links."""
-        return f"{self.connection.scheme}://{self.request.headers.get('host', 'localhost')}"
+        return self.backstage.origin
+
+    def records(self, collection: str) -> MutableMapping[str, Record]:
+        """A collection's records by id. To change one, assign it. Changes are undone if the call is refused."""
+        return self.backstage.collection(collection)
 
     def allows(self, scope: str) -> bool:
         return self.token is not None and self.token.allows(scope, self.sandbox.fixture.auth)
@@ -92,32 +86,9 @@ class Call:
             detail = f"The {self.plan.name} plan caps {feature} at {allowed}, with {used} in use."
             raise ApiError("package_limit", detail, feature=feature, used=used, allowed=allowed)
 
-    def page_size(self, asked: int) -> int:
-        """A sandbox can be set to serve smaller pages than it is asked for."""
-        return min(asked, self.sandbox.setup.page_size or asked)
+    def invoke(self, method: str, path: str, body: Any = None) -> Any:
+        """Make another call with this one's credentials, and a JSON body. It is metered and journalled as any is.
 
-    def page(
-        self, walk: Callable[[Any], Iterable[tuple[Any, T]]], size: int, cursor: str | None, query: object = None
-    ) -> Page[T]:
-        """One page of a list.
-
-        `walk(after)` yields (position, item) from just past a position, or from the start for None, as
-        `Collection.walk` does. Positions are JSON scalars or tuples. The cursor is tied to the `repr` of `query`.
+        Gives its `Reply`, to be awaited if its handler waits. Its changes stand only if this call's do.
         """
-        size = self.page_size(size)
-        rows = list(islice(walk(read_cursor(cursor, query) if cursor else None), size + 1))
-        next_cursor = write_cursor(rows[size - 1][0], query) if len(rows) > size > 0 else None
-        self.paged = cursor or None, next_cursor
-        return Page([item for _, item in rows[:size]], next_cursor)
-
-    def error_body(self, error: ApiError) -> bytes:
-        """The body that this error would have, for an answer that reports failures inside itself."""
-        return self.engine.render(self, error, {}).body
-
-    def invoke(self, method: str, path: str) -> Reply:
-        """Make another call with this one's credentials. It is metered and journalled like any other."""
-        headers = {name: value for name, value in self.request.headers.items() if not name.startswith("content-")}
-        reply, delivery = self.engine.answer(Request(method, path, "", headers), self.connection)
-        if delivery:
-            delivery.finish()
-        return reply
+        return self.backstage.invoke(method, path, body)

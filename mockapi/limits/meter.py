@@ -1,7 +1,7 @@
 """The counters of one sandbox."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 
 from msgspec import Struct
@@ -27,6 +27,8 @@ class Reading(Struct, eq=False):
     cost: int
     used: int
     blocked_until: int = 0
+    charged_until: int | None = None
+    """Once this call is charged, the end of the window that it was charged to."""
 
     @property
     def spent(self) -> bool:
@@ -62,6 +64,14 @@ class Reading(Struct, eq=False):
     def charge(self, now: int) -> None:
         self.counter.add(now, self.cost)
         self.used += self.cost
+        self.charged_until = self.counter.end
+
+    def release(self, now: int) -> None:
+        """Undo `charge`, which was made at the instant `now`."""
+        if self.charged_until is not None:
+            self.counter.take_back(now, self.cost, self.charged_until)
+            self.used -= self.cost
+            self.charged_until = None
 
 
 class Table:
@@ -158,10 +168,10 @@ class Meter:
             table = self.tables[limit] = self._by_shape.setdefault(shape, Table(limit))
             table.adopt(limit, now)
 
-    def survey(self, limit: Limit, expected: Iterable[Mapping[str, str]], now: int) -> Iterator[Reading]:
+    def survey(self, limit: Limit, expected: Iterable[Key], now: int) -> Iterator[Reading]:
         """The counters that a caller expects to see, used or not, and then any others in use."""
         table = self.tables[limit]
-        keys = dict.fromkeys(tuple(values.get(name, ANY) for name in limit.by) for values in expected)
+        keys = dict.fromkeys(expected)
         yield from (table.peek(key, now) for key in keys)
         known = dict.fromkeys([*table.counters, *(key for key in table.presets if ANY not in key)])
         others = (table.peek(key, now) for key in known if key not in keys)

@@ -47,6 +47,11 @@ class Counter(ABC):
     def add(self, now: int, cost: int) -> None:
         self.count += cost
 
+    def take_back(self, now: int, cost: int, end: int) -> None:
+        """Undo an `add` at the instant `now`, after which the window ended at `end`. Time may have passed since."""
+        if end == self.end:
+            self.count -= cost
+
     def ready_at(self, now: int, room: int) -> int:
         """The first instant at which no more than `room` units will be in use."""
         return self.end
@@ -72,6 +77,11 @@ class FromFirstCall(Counter):
     def add(self, now: int, cost: int) -> None:
         self.end = self.ready_at(now, 0)
         self.count += cost
+
+    def take_back(self, now: int, cost: int, end: int) -> None:
+        super().take_back(now, cost, end)
+        if not self.count:
+            self.end = 0
 
     def ready_at(self, now: int, room: int) -> int:
         return self.end if now < self.end else now + self.window.length
@@ -106,6 +116,10 @@ class Sliding(Counter):
             self.totals.append(self.totals[-1])
         self.totals[-1] += cost
 
+    def take_back(self, now: int, cost: int, end: int) -> None:
+        first = bisect_left(self.expiries, now + self.window.length)
+        self.totals[first:] = [total - cost for total in self.totals[first:]]
+
     def ready_at(self, now: int, room: int) -> int:
         last_to_go = bisect_left(self.totals, self.totals[-1] - max(room, 0))
         return max(now, self.expiries[last_to_go])
@@ -121,6 +135,9 @@ class Bucket(Counter):
 
     def add(self, now: int, cost: int) -> None:
         self.count += cost * self.window.length
+
+    def take_back(self, now: int, cost: int, end: int) -> None:
+        self.count = max(0, self.count - cost * self.window.length)
 
     def ready_at(self, now: int, room: int) -> int:
         excess = max(0, self.count - max(room, 0) * self.window.length)

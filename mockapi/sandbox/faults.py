@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from mockapi.core.reply import Hold
+from mockapi.core.delivery import Hold
 from mockapi.core.time import SECOND, real_time
-from mockapi.limits.coverage import Coverage, Subject
+from mockapi.sandbox.matching import Candidate, Match
 
 MAX_FAULTS = 100
 
@@ -16,8 +16,8 @@ MAX_FAULTS = 100
 class Fault(Struct, eq=False):
     id: int
     asked: Mapping[str, Any]
-    """The members of the control call, which `openapi/control.yaml` describes."""
-    covers: Coverage
+    """The members of the control call, which `openapi/control/faults.yaml` describes."""
+    match: Match
     times: int | None
     """How many more calls it will strike. None is for ever."""
     wait: int | None
@@ -29,6 +29,11 @@ class Fault(Struct, eq=False):
     """A call before this instant has come back early, and is refused again."""
     until_real: int = 0
     """Unless it has really slept that long, which is all that a client can do while the clock is frozen."""
+
+    @property
+    def is_holding(self) -> bool:
+        """An answer is held, or is on its way to being held."""
+        return self.hold is not None and self.hold.expected > 0
 
     def binds(self, now: int) -> bool:
         return self.until > now and self.until_real > real_time()
@@ -42,7 +47,7 @@ class Strike(Struct):
     @property
     def replaces_answer(self) -> bool:
         asked = self.fault.asked
-        return "error" in asked or "status" in asked or asked.get("drop") == "reset"
+        return "after_events" not in asked and ("error" in asked or "status" in asked or asked.get("drop") == "reset")
 
 
 class Faults(Struct):
@@ -51,13 +56,14 @@ class Faults(Struct):
     last_id: int = 0
 
     def pending(self, now: int) -> list[Fault]:
-        self.active = [it for it in self.active if it.times != 0 or it.binds(now) or (it.hold and it.hold.waiters)]
+        self.active = [it for it in self.active if it.times != 0 or it.binds(now) or it.is_holding]
         return self.active
 
-    def strike(self, subject: Subject, path: str, now: int) -> Strike | None:
-        """The first fault that picks this call. A fault's path matches the request's path or the operation's."""
-        literal = Subject(subject.operation, subject.method, path)
-        matching = [it for it in self.pending(now) if it.covers.includes(subject) or it.covers.includes(literal)]
+    def strike(self, call: Candidate, now: int, *, in_stream: bool = False) -> Strike | None:
+        """The first fault that picks this call. One with `after_events` waits for a call that gets a stream."""
+        matching = [
+            it for it in self.pending(now) if ("after_events" in it.asked) == in_stream and it.match.picks(call)
+        ]
         for fault in matching:
             if fault.binds(now):
                 return Strike(fault, fault.until - now, again=True)
@@ -87,4 +93,7 @@ class Faults(Struct):
 
     def clear(self) -> None:
         self.release()
+        for fault in self.active:
+            if fault.hold:
+                fault.hold.is_over = True
         self.active = []

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -11,17 +12,34 @@ from mockapi.limits.meter import Key
 from mockapi.spec import Request
 
 MAX_ENTRIES = 10_000
-MAX_EXCHANGES = 500
-"""How many of the latest entries keep their headers and bodies."""
+MAX_DETAILED = 500
+MAX_DETAIL_BYTES = 8 * 2**20
+"""The latest failures keep their headers and bodies, within both bounds. So, apart from them, do the other calls."""
+MAX_REQUEST_BODY = 2**20
 MAX_BODY = 8192
+"""Of an answer's body, or of a stream's events."""
 MAX_TARGET = 2048
 
 
-class Exchange(Struct):
+class Detail(Struct):
     request: Request
     reply: Reply
     request_size: int
     reply_size: int
+    params: Mapping[str, Any] | None
+    events: list[bytes] | None = None
+    """The first of a stream's."""
+
+    @property
+    def size(self) -> int:
+        return len(self.request.body) + (len(self.reply.body) if self.events is None else MAX_BODY)
+
+
+class StreamLog(Struct):
+    events: int = 0
+    """How many have left whole."""
+    ended: str | None = None
+    """`complete`, `abandoned`, `error`, `broken` at its source, or the fault's `drop`. None while open."""
 
 
 class Entry(Struct):
@@ -43,7 +61,7 @@ class Entry(Struct):
     """Every limit that covers the call, with the key of its counter."""
     changes: int
     """How often the plan, the usage or the faults had been changed through the control API before this call."""
-    exchange: Exchange | None
+    detail: Detail | None
     error: str | None = None
     retry: str | None = None
     """What the fixture says about retrying the error."""
@@ -70,21 +88,49 @@ class Entry(Struct):
     """Of the sandbox's clock."""
     headers: Mapping[str, str] | None = None
     """Of a refusal with a wait, which one of them may state."""
+    stream: StreamLog | None = None
+    notes: Mapping[str, Any] | None = None
+    """What the responder has to say of the call, such as the `stub` that answered it."""
+
+    @property
+    def failed(self) -> bool:
+        return not self.succeeded or self.fault is not None
+
+
+class Shelf:
+    """The latest entries of one kind, which keep their detail."""
+
+    def __init__(self) -> None:
+        self.entries: deque[Entry] = deque()
+        self._sizes: deque[int] = deque()
+        self._bytes = 0
+
+    def add(self, entry: Entry, size: int) -> None:
+        self.entries.append(entry)
+        self._sizes.append(size)
+        self._bytes += size
+        while len(self.entries) > MAX_DETAILED or self._bytes > MAX_DETAIL_BYTES:
+            self.entries.popleft().detail = None
+            self._bytes -= self._sizes.popleft()
 
 
 class Journal:
     def __init__(self) -> None:
         self.entries: deque[Entry] = deque(maxlen=MAX_ENTRIES)
-        self._detailed: deque[Entry] = deque()
+        """The latest calls, with none missing."""
+        self._successes, self._failures = Shelf(), Shelf()
         self.total = 0
 
     @property
     def dropped(self) -> int:
         return self.total - len(self.entries)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, size: int) -> None:
         self.total += 1
         self.entries.append(entry)
-        self._detailed.append(entry)
-        if len(self._detailed) > MAX_EXCHANGES:
-            self._detailed.popleft().exchange = None
+        (self._failures if entry.failed else self._successes).add(entry, size)
+
+    def kept(self) -> list[Entry]:
+        """The latest calls, after any older failures: no number of successes drives those out."""
+        dropped = self.dropped
+        return [*takewhile(lambda it: it.id <= dropped, self._failures.entries), *self.entries]

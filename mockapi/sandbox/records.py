@@ -10,9 +10,14 @@ from functools import cache
 from math import inf
 from typing import Any
 
+from msgspec import Struct, json
+
 from mockapi.core.errors import ApiError
+from mockapi.core.transaction import on_undo
 
 MAX_RECORDS = 200_000
+MAX_BYTES = 128 * 2**20
+"""Of a sandbox's records, written as JSON."""
 
 Record = dict[str, Any]
 SortKey = Callable[[Record], Any]
@@ -41,9 +46,20 @@ def _values(key: SortKey, record: Record) -> Iterable[Any]:
     return value if type(value) is frozenset else (value,)
 
 
+class Room(Struct):
+    """What a sandbox's collections hold between them."""
+
+    records: int = 0
+    bytes: int = 0
+
+
+_encode = json.Encoder(enc_hook=lambda value: None).encode
+
+
 class Collection:
-    def __init__(self, store: Records) -> None:
-        self._store = store
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._sizes: dict[int, int] = {}
         self._numbers: dict[str, int] = {}
         self._records: dict[int, Record] = {}
         self._indexes: dict[SortKey, list[Position]] = {}
@@ -65,19 +81,18 @@ class Collection:
         return self._records.get(self._numbers.get(record_id, 0))
 
     def put(self, record_id: str, record: Record) -> Record:
-        number = self._numbers.get(record_id)
-        if number is None:
-            if self._store.size >= MAX_RECORDS:
-                raise ApiError(
-                    "mock_full", f"A sandbox holds at most {MAX_RECORDS} records. Reset it, or make another."
-                )
+        number, size, room = self._numbers.get(record_id, 0), len(_encode(record)), self._room
+        if room.records + (not number) > MAX_RECORDS or room.bytes + size - self._sizes.get(number, 0) > MAX_BYTES:
+            bounds = f"{MAX_RECORDS} records and {MAX_BYTES >> 20} MiB"
+            raise ApiError("mock_full", f"A sandbox holds at most {bounds}. Reset it, or make another.")
+        if not number:
             number = self._last_number = self._last_number + 1
-        self._change(record_id, number, record)
+        self._change(record_id, number, record, size)
         return record
 
     def remove(self, record_id: str) -> None:
         if record_id in self._numbers:
-            self._change(record_id, self._numbers[record_id], None)
+            self._change(record_id, self._numbers[record_id], None, 0)
 
     def count(self, key: SortKey, value: Any) -> int:
         """How many records have this value of the key."""
@@ -116,13 +131,13 @@ class Collection:
             )
         return self._indexes[key]
 
-    def _change(self, record_id: str, number: int, record: Record | None) -> None:
-        self._store.undo.append((self, record_id, number, self._records.get(number)))
-        self.restore(record_id, number, record)
+    def _change(self, record_id: str, number: int, record: Record | None, size: int) -> None:
+        on_undo(self._set, record_id, number, self._records.get(number), self._sizes.get(number, 0))
+        self._set(record_id, number, record, size)
 
-    def restore(self, record_id: str, number: int, record: Record | None) -> None:
-        """Set one slot without noting how to undo it."""
+    def _set(self, record_id: str, number: int, record: Record | None, size: int) -> None:
         self.version += 1
+        self._room.bytes += size - self._sizes.pop(number, 0)
         old = self._records.pop(number, None)
         if old is not None:
             del self._numbers[record_id]
@@ -130,32 +145,31 @@ class Collection:
                 for value in _values(key, old):
                     del index[bisect_left(index, (value, number))]
         if record is not None:
-            self._numbers[record_id], self._records[number] = number, record
+            self._numbers[record_id], self._records[number], self._sizes[number] = number, record, size
             for key, index in self._indexes.items():
                 for value in _values(key, record):
                     insort(index, (value, number))
-        self._store.size += (record is not None) - (old is not None)
+        self._room.records += (record is not None) - (old is not None)
 
 
 class Records(dict[str, Collection]):
-    """Collections by name, each made on first use. The engine rolls back every call that ends in an error."""
+    """Collections by name, each made on first use. Changes are undone with the transaction that makes them."""
 
     def __init__(self) -> None:
-        self.size = 0
-        self.undo: list[tuple[Collection, str, int, Record | None]] = []
+        self.room = Room()
 
     def __missing__(self, name: str) -> Collection:
-        collection = self[name] = Collection(self)
+        collection = self[name] = Collection(self.room)
         return collection
 
-    def mark(self) -> int:
-        """A point to roll back to, for one item of a bulk write or for a dry run."""
-        return len(self.undo)
 
-    def roll_back(self, mark: int = 0) -> None:
-        while len(self.undo) > mark:
-            collection, *slot = self.undo.pop()
-            collection.restore(*slot)  # type: ignore[arg-type]
+class Counts(dict[object, int]):
+    """Numbers that are undone with the transaction that changes them, such as the last id given out."""
 
-    def commit(self) -> None:
-        self.undo.clear()
+    def add(self, name: object, amount: int = 1) -> int:
+        count = self[name] = self.get(name, 0) + amount
+        on_undo(self._subtract, name, amount)
+        return count
+
+    def _subtract(self, name: object, amount: int) -> None:
+        self[name] -= amount

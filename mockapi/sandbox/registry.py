@@ -17,16 +17,21 @@ IDLE_SECONDS = 3600
 
 
 class Sandboxes:
-    def __init__(self, fixture: Fixture, populate: Callable[[Sandbox], None]) -> None:
-        self._fixture = fixture
-        self._populate = populate
+    def __init__(self) -> None:
         self._next_sweep = 0
         self.by_id: dict[str, Sandbox] = {}
         self.by_tag: dict[str, Sandbox] = {}
         self.by_token: dict[str, tuple[Sandbox, Token]] = {}
+
+    def follow(self, fixture: Fixture, populate: Callable[[Sandbox], None]) -> None:
+        """Serve this fixture from now on. Sandboxes that exist keep their tokens, clocks, counters and records."""
+        self._fixture, self._populate = fixture, populate
+        for sandbox in self.by_id.values():
+            sandbox.follow(fixture)
         for name, setup in fixture.sandboxes.items():
-            tag = blake2b(name.encode(), digest_size=6).hexdigest()
-            self._add(Sandbox(name, tag, fixture, replace(setup, secret=setup.secret or name)))
+            if name not in self.by_id:
+                tag = blake2b(name.encode(), digest_size=6).hexdigest()
+                self._add(Sandbox(name, tag, fixture, replace(setup, secret=setup.secret or name)))
         self.default = self.by_id[DEFAULT]
 
     def create(self, setup: Setup) -> Sandbox:
@@ -34,12 +39,12 @@ class Sandboxes:
         return self._add(Sandbox(tag, tag, self._fixture, replace(setup, token=None, secret=None, tokens={})))
 
     def reset(self, sandbox: Sandbox) -> None:
-        sandbox.faults.clear()
+        sandbox.end()
         sandbox.start()
-        self._fill(sandbox)
+        self._populate(sandbox)
 
     def remove(self, sandbox: Sandbox) -> None:
-        sandbox.faults.clear()
+        sandbox.end()
         del self.by_id[sandbox.id], self.by_tag[sandbox.tag]
         for token in sandbox.tokens.values():
             self.by_token.pop(token.value, None)
@@ -50,6 +55,12 @@ class Sandboxes:
         sandbox.tokens[token.name] = token
         self.by_token[value] = sandbox, token
         return token
+
+    def tick(self) -> None:
+        """On a running clock, work falls due without any call."""
+        for sandbox in list(self.by_id.values()):
+            if sandbox.scheduler.tasks:
+                sandbox.now()
 
     def expire_idle(self) -> None:
         """Looks at most once a minute, so that its cost does not fall on every call."""
@@ -62,12 +73,8 @@ class Sandboxes:
                 self.remove(sandbox)
 
     def _add(self, sandbox: Sandbox) -> Sandbox:
-        self._fill(sandbox)
+        self._populate(sandbox)
         sandbox.last_used = real_time()
         self.by_id[sandbox.id] = self.by_tag[sandbox.tag] = sandbox
         self.by_token |= {token.value: (sandbox, token) for token in sandbox.tokens.values()}
         return sandbox
-
-    def _fill(self, sandbox: Sandbox) -> None:
-        self._populate(sandbox)
-        sandbox.records.commit()

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
+from mockapi.core import transaction
 from mockapi.core.time import real_time
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Plan, Setup
 from mockapi.limits.meter import ANY, Meter
@@ -11,7 +14,9 @@ from mockapi.sandbox.clock import Clock
 from mockapi.sandbox.faults import Faults
 from mockapi.sandbox.idempotency import IdempotencyKeys
 from mockapi.sandbox.journal import Journal
-from mockapi.sandbox.records import Records
+from mockapi.sandbox.records import Counts, Records
+from mockapi.sandbox.scheduler import Scheduler
+from mockapi.sandbox.stubs import Stub
 from mockapi.sandbox.tokens import Token, new_secret, spell
 
 
@@ -38,13 +43,16 @@ class Sandbox:
         setup = self.setup
         self.started_at = real_time()
         self.clock = Clock(setup.now, setup.speed)
-        self.random = Random(setup.seed)
-        """For handlers. Request ids, latency and faults draw from their own, so that they never change a body."""
+        self.scheduler = Scheduler()
+        self._random = Random(setup.seed)
+        self._random_saved_in: object = None
         self.noise = Random(setup.seed + 1)
         self.faults = Faults(Random(setup.seed + 2))
         self.records = Records()
+        self.counts = Counts()
+        self.stubs: list[Stub] = []
         self.scratch: dict[str, Any] = {}
-        """For a profile's own state that is not a record. It is not rolled back."""
+        """For what is derived or never changes, and for logs. It is not rolled back."""
         self.idempotency_keys = IdempotencyKeys()
         self.journal = Journal()
         self.meter = Meter()
@@ -59,6 +67,35 @@ class Sandbox:
             limit = self.plan.limits.get(name)
             if limit and limit.allow is not None:
                 self.meter.tables[limit].prime((ANY,) * len(limit.by), now, max(0, limit.allow - remaining), None)
+
+    def now(self) -> int:
+        """Read the clock, and do the work that has fallen due."""
+        now = self.clock.now()
+        if self.scheduler.tasks:
+            self.scheduler.run(now)
+        return now
+
+    @property
+    def random(self) -> Random:
+        """For handlers. Request ids, latency and faults draw from their own, so that they never change a body."""
+        if (current := transaction.current.get()) is not self._random_saved_in:
+            self._random_saved_in = current
+            transaction.on_undo(self._random.setstate, self._random.getstate())
+        return self._random
+
+    def end(self) -> None:
+        """Let go of held answers, and of all that could lead back here and so keep the memory."""
+        self.faults.clear()
+        self.scheduler.tasks.clear()
+        self.records.clear()
+        self.scratch.clear()
+
+    def follow(self, fixture: Fixture) -> None:
+        """Take an edited fixture's figures. A plan that it no longer has gives way to its default."""
+        self.fixture = fixture
+        if self.setup.plan not in fixture.plans:
+            self.setup = replace(self.setup, plan=fixture.default_plan)
+        self.change_plan(fixture.plans.get(self.plan.name) or fixture.plans[self.setup.plan], self.clock.now())
 
     def change_plan(self, plan: Plan, now: int) -> None:
         self.plan = plan

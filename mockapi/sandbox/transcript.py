@@ -56,13 +56,21 @@ class Transcript:
             "replayed": entry.replayed,
             "page": entry.page and {"start": entry.page[0], "next": entry.page[1]},
             "abandoned": entry.abandoned,
+            "stream": entry.stream and {"events": entry.stream.events, "ended": entry.stream.ended},
+            **(entry.notes or {}),
         }
         described["line"] = _line(described)
-        if exchange and (kept := entry.exchange):
+        if exchange and (kept := entry.detail):
             sent = kept.reply.headers | ({"Content-Type": kept.reply.content_type} if kept.reply.content_type else {})
             described["request"] = self._message(kept.request.headers, kept.request.body, kept.request_size, entry)
             described["response"] = self._message(sent, kept.reply.body, kept.reply_size, entry)
+            described["request"]["params"] = kept.params
+            if kept.events is not None:
+                described["response"]["events"] = [self._mask(it.decode(errors="replace"), entry) for it in kept.events]
         return described
+
+    def line(self, entry: Entry) -> str:
+        return str(self.describe(entry)["line"])
 
     def _message(self, headers: Mapping[str, str], body: bytes, size: int, entry: Entry) -> dict[str, Any]:
         shown = {name: self._header(name, value, entry) for name, value in headers.items()}

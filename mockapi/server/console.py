@@ -1,18 +1,21 @@
 """What `mockapi serve` prints."""
 
+import logging
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mockapi.control.curl import Curl
+from mockapi.control.site import Site
 from mockapi.core.wording import printable
 from mockapi.engine.engine import Engine
 from mockapi.sandbox.journal import Entry
 from mockapi.sandbox.sandbox import Sandbox
+from mockapi.server.outlet import Outlet
 
 
-def warn(engine: Engine) -> None:
-    for warning in engine.profile.document.warnings:
-        print(f"Warning: {printable(warning)}", file=sys.stderr)
+def warnings(engine: Engine) -> list[str]:
+    return [f"Warning: {printable(it)}" for it in engine.profile.document.warnings]
 
 
 def announce(engine: Engine, url: str) -> None:
@@ -26,16 +29,22 @@ def announce(engine: Engine, url: str) -> None:
     if len(sandboxes.default.tokens) > 1:
         lines += ["", "The default sandbox's tokens:"]
         lines += [f"  {name}: {token.value}" for name, token in sandboxes.default.tokens.items()]
-    if engine.accepts_any_credential:
+    if engine.identifier.accepts_any_credential:
         lines += ["", "Any other credential works too, with counters of its own."]
     lines += ["", f"Try: {Curl(engine).line(url, sandboxes.default)}", ""]
-    warn(engine)
     print("\n".join(map(printable, lines)), flush=True)
 
 
-def log_calls(engine: Engine) -> None:
-    def log(sandbox: Sandbox, entry: Entry) -> None:
-        with suppress(OSError):  # whoever read the log has gone, as after `| head`
-            print(f"[{sandbox.id}] {engine.transcript.describe(entry)['line']}", flush=True)
+@contextmanager
+def attached(site: Site) -> Iterator[None]:
+    """For the length of a block, log calls to standard output and trouble to standard error, without ever blocking."""
+    with Outlet(sys.stdout.fileno()) as calls, Outlet(sys.stderr.fileno()) as trouble:
 
-    engine.log = log
+        def log(sandbox: Sandbox, entry: Entry) -> None:
+            calls.write(f"[{sandbox.id}] {site.engine.transcript.line(entry)}\n")
+
+        logging.basicConfig(stream=trouble, format="%(message)s")
+        for warning in warnings(site.engine):
+            trouble.write(f"{warning}\n")
+        site.engine.log = None if site.settings.quiet else log
+        yield

@@ -27,7 +27,7 @@ class Scheme(Struct, frozen=True):
     name: str = "Authorization"
 
 
-def load_document(path: Path, data: Any = None) -> Document:
+def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None) -> Document:
     """`data` is the file's content, if it has been read already. The document takes it over, and changes it."""
     root = read_data(path) if data is None else data
     if not isinstance(root, dict) or not root.keys() & {"openapi", "swagger"}:
@@ -45,6 +45,8 @@ def load_document(path: Path, data: Any = None) -> Document:
 class Document:
     def __init__(self, path: Path, root: dict[str, Any], *, swagger: bool) -> None:
         self.warnings: list[str] = []
+        self.files = [path]
+        """Every file that it was read from."""
         self.schemas = Schemas(bundle(path, root, self.warnings), self._warn)
         self.title = str(objects(root).get("info", {}).get("title") or path.stem)
         self.operations: dict[str, Operation] = {}

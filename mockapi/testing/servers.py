@@ -56,7 +56,7 @@ def _connect(url: str, target: str | None) -> Server:
 
 def _summary(target: str) -> Any:
     """Targets are compared by content, since a container knows the same file under another path."""
-    from mockapi.control.documents import summary
+    from mockapi.control.summary import summary
     from mockapi.engine.engine import Engine
     from mockapi.engine.profile import load_profile
     from mockapi.spec import FileError

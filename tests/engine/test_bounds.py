@@ -5,8 +5,9 @@ from itertools import repeat
 import pytest
 
 from mockapi.control.client import ControlError
+from mockapi.core.delivery import Connection
 from mockapi.core.errors import ApiError
-from mockapi.core.reply import Connection, Reply
+from mockapi.core.reply import Reply
 from mockapi.sandbox.idempotency import IdempotencyKeys, Remembered
 from mockapi.sandbox.records import Records
 from mockapi.spec import FileError, Request
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("capped")
 
 
 def call(server, address="127.0.0.1"):
-    return server.app.engine.answer(Request("GET", "/status", "", {}), Connection("one", address))[0].status
+    return server.app.site.engine.answer(Request("GET", "/status", "", {}), Connection("one", address))[0].status
 
 
 def test_the_journal_keeps_10000_entries_and_says_what_it_dropped(mock):
@@ -42,7 +43,7 @@ def test_a_limit_keeps_the_10000_counters_that_were_used_last(mock):
 
 def test_a_server_holds_5000_sandboxes(mock):
     server = mock()
-    sandboxes = server.app.engine.sandboxes
+    sandboxes = server.app.site.engine.sandboxes
     for _ in range(4_999):
         sandboxes.create(sandboxes.default.setup)
     last = server.sandbox()
@@ -62,7 +63,7 @@ def test_a_sandbox_holds_100_faults(mock):
 
 def test_a_sandbox_holds_10000_tokens(mock):
     server = mock()
-    sandboxes = server.app.engine.sandboxes
+    sandboxes = server.app.site.engine.sandboxes
     for _ in range(9_998):
         sandboxes.mint(sandboxes.default, sandboxes.default.token.grant)
     server.existing().mint_token()
@@ -77,7 +78,7 @@ def test_a_sandbox_holds_200_000_records_and_no_more():
 
     with pytest.raises(ApiError, match="at most 200000 records") as refusal:
         records["other"].put("one more", record)
-    assert (refusal.value.code, records.size) == ("mock_full", 200_000)
+    assert (refusal.value.code, records.room.records) == ("mock_full", 200_000)
     assert records["odd"].put("0", {"replaced": True})
 
 

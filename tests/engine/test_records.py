@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mockapi.core.errors import ApiError
-from mockapi.sandbox.paging import read_cursor, write_cursor
+from mockapi.core.transaction import Transaction
+from mockapi.resources.pages import read_cursor, write_cursor
 from mockapi.sandbox.records import Records, member
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
@@ -19,18 +20,18 @@ def test_indexes_and_rollback_agree_with_a_plain_dict(seed):
     things = records["things"]
     for _ in range(200):
         before = dict(model)
-        for _ in range(random.randint(1, 3)):
-            name = str(random.randrange(12))
+        with Transaction() as transaction:
+            for _ in range(random.randint(1, 3)):
+                name = str(random.randrange(12))
+                if random.random() < 0.3:
+                    things.remove(name)
+                    model.pop(name, None)
+                else:
+                    model[name] = things.put(name, {"name": name, "colour": random.choice("rgb")})
             if random.random() < 0.3:
-                things.remove(name)
-                model.pop(name, None)
-            else:
-                model[name] = things.put(name, {"name": name, "colour": random.choice("rgb")})
-        if random.random() < 0.3:
-            records.roll_back()
-            model = before
-        records.commit()
-        assert (list(things), records.size) == (list(model.values()), len(model))
+                transaction.roll_back()
+                model = before
+        assert (list(things), records.room.records) == (list(model.values()), len(model))
         reds = [it for it in model.values() if it["colour"] == "r"]
         assert (things.find(colour, "r"), things.count(colour, "r")) == (reds, len(reds))
         rows = list(things.walk(colour, descending=True))

@@ -36,7 +36,7 @@ def published(name):
 def misses(path):
     """Each operation is called plainly, for a dynamic body, and then with every parameter after all the writes."""
     server, judge = InProcess(path), Judge(path)
-    document, api, found = server.app.engine.profile.document, server.api(), []
+    document, api, found = server.app.site.engine.profile.document, server.api(), []
     writes_first = sorted(document.operations.values(), key=lambda it: it.method == "GET")
     reads = [it for it in writes_first if it.method == "GET"]
     deletes = [it for it in writes_first if it.method == "DELETE"]
@@ -67,7 +67,7 @@ def test_every_operation_answers_with_a_declared_success_that_fits_its_schema(na
 def test_the_starter_loads_with_its_suggestions_switched_on(name, tmp_path):
     text = re.sub(r"# (?=caps:|without:|collections:|records:|answers:|  )", "", starter(published(name)))
 
-    assert InProcess(write(tmp_path, "mock.yaml", text)).app.engine.profile.fixture.records
+    assert InProcess(write(tmp_path, "mock.yaml", text)).app.site.engine.profile.fixture.records
 
 
 def fuzz(path, folder, *options):

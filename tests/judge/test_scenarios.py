@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 
 def names(target, read, **settings):
-    profile = load_profile(str(target), Settings(**settings).overrides())
+    profile = load_profile(str(target), Settings(**settings))
     plan = profile.fixture.plans[profile.fixture.default_plan]
     return {it.name for it in plan_scenarios(profile, plan, {"read": profile.document.operations[read]})}
 

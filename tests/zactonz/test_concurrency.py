@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from mockapi.control.launch import launch
-from mockapi.core.reply import Connection
+from mockapi.core.delivery import Connection
 from mockapi.spec import Request
 from mockapi.spec.media import FORM
 from tests.engine.wire import answer, connect, eventually, fetch, send
@@ -85,6 +85,6 @@ def test_the_delays_handed_to_the_server_are_the_pages(account, scale, operation
     form = urlencode(fields | extra)
     headers = {"authorization": f"Bearer {api.sandbox.tokens[product]}", "content-type": FORM}
     request = Request(method, path, form, headers, form.encode())
-    answers = [api.sandbox.server.app.engine.answer(request, Connection("one", "127.0.0.1")) for _ in range(10)]
+    answers = [api.sandbox.server.app.site.engine.answer(request, Connection("one", "127.0.0.1")) for _ in range(10)]
     delays = [delivery.delay / scale for _, delivery in answers]
     assert shortest < min(delays) < max(delays) < longest < 4 * max(delays)

@@ -12,7 +12,7 @@ def test_an_account_has_a_key_for_each_product_that_the_vendors_clients_would_ac
     assert api.sandbox.tokens.keys() == {product for product, *_ in CALLS.values()}
     assert api.sandbox.token == api.sandbox.tokens["domain"]
     server = api.sandbox.server
-    for sandbox in [api.sandbox, *map(server.existing, server.app.engine.profile.fixture.sandboxes)]:
+    for sandbox in [api.sandbox, *map(server.existing, server.app.site.engine.profile.fixture.sandboxes)]:
         assert all(re.fullmatch("zk_[a-z]+_[A-Za-z0-9]+", key) for key in sandbox.tokens.values())
 
 

@@ -35,7 +35,7 @@ def test_the_refusals_on_free_match_the_document(tmp_path):
 def test_every_header_that_is_sent_is_declared(account, operation):
     """schemathesis checks only the other direction."""
     api = account(from_="soft")
-    document = api.sandbox.server.app.engine.profile.document
+    document = api.sandbox.server.app.site.engine.profile.document
     answers = [api.call(operation), api.call(operation, resp="image", download=1), api.call(operation, token=None)]
     api.sandbox.inject("rate_limited")
     for answer in [*answers, api.call(operation)]:

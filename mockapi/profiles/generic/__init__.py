@@ -1,18 +1,19 @@
 """The profile of every user's document: samples for its answers, and state for the collections in its paths."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
-from mockapi.answers.answers import Answer, Answers
+from mockapi.answers.answers import Answer
+from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.answers.links import with_origin
 from mockapi.answers.refusals import can_carry, declared_status, reshape
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.wording import not_one_of
 from mockapi.fixture.model import ErrorShape, Fixture
-from mockapi.handlers.behaviour import Behaviour, Handler
 from mockapi.handlers.call import Call
+from mockapi.handlers.keeper import Keeper
 from mockapi.profiles.generic.inference import infer, shape_of
 from mockapi.profiles.generic.seeding import Seeds, plant, read_seeds, samples
 from mockapi.profiles.generic.state import State, path_values
@@ -22,15 +23,12 @@ from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Document, FileError, Operation
 
 
-class Generic(Behaviour):
+class Generic(Behaviour, Keeper):
     def __init__(self, document: Document, fixture: Fixture) -> None:
         super().__init__(document, fixture)
-        self._answers = cache(lambda operation: Answers(operation, document.servers))
+        self.keeper = self
+        self._answers = self.answers
         self._mistakes: list[str] = []
-        self._pinned = {
-            name: self._answers(document.operations[name]).pinned(pin, document.warnings, self._mistakes)
-            for name, pin in (fixture.answers or {}).items()
-        }
         self._capped = {
             name: state
             for plan in fixture.plans.values()
@@ -53,7 +51,7 @@ class Generic(Behaviour):
         return {name: State(resource) for name, resource in resources.items()}
 
     def handler(self, operation: Operation) -> Handler:
-        answers, pinned, shape = self._answers(operation), self._pinned.get(operation.id), shape_of(operation.path)
+        answers, shape = self._answers(operation), shape_of(operation.path)
         act: Callable[[Call, Answer], Reply] = _sample
         parents = []
         for state in self.collections.values():
@@ -67,8 +65,6 @@ class Generic(Behaviour):
         def handle(call: Call) -> Reply:
             if "prefer" in call.request.headers and (preferred := answers.preferred(call)):
                 return preferred
-            if pinned:
-                return pinned
             for parent in parents:
                 parent.refuse_deleted(call.sandbox, path_values(call))
             return act(call, answers.accepted(call))

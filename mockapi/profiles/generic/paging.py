@@ -17,6 +17,7 @@ from mockapi.fixture.state import PagingSetup
 from mockapi.handlers.call import Call
 from mockapi.profiles.generic.shapes import Place, View, at, outline, place_of, replaced, schema_at
 from mockapi.profiles.generic.store import Store
+from mockapi.resources import pages
 from mockapi.sandbox.records import Record
 from mockapi.spec import Parameter
 from mockapi.spec.media import parse_query
@@ -166,9 +167,11 @@ class Pager:
         size = max(1, _number(query, self.size_param, self.size))
         start = query.get(self.param, [""])[-1]
         if self.style == "cursor":
-            page = call.page(store.walk, size, start if store.is_written else None, (store.resource.name, store.parent))
-            return Slice(page.items, call.page_size(size), None if start else 0, page.next_cursor)
-        size = size if self.style == "none" else call.page_size(size)
+            page = pages.page(
+                call, store.walk, size, start if store.is_written else None, (store.resource.name, store.parent)
+            )
+            return Slice(page.items, pages.page_size(call, size), None if start else 0, page.next_cursor)
+        size = size if self.style == "none" else pages.page_size(call, size)
         offset = max(0, _number(query, self.param, 0)) if self.style in ("offset", "page") else 0
         offset = max(0, offset - self.first_page) * size if self.style == "page" else offset
         rows: Iterable[Record] = (row for _, row in store.walk(skip=offset))
@@ -184,7 +187,7 @@ class Pager:
             }
             following = steps[self.style]
         is_first = not (start if self.style == "after" else offset)
-        call.paged = None if is_first else start, None if following is None else str(following)
+        call.backstage.paged = None if is_first else start, None if following is None else str(following)
         return Slice(found[:size], size, offset if offset or is_first else None, following)
 
     def link(self, call: Call, page: Slice) -> str | None:
@@ -229,7 +232,7 @@ class Pager:
             links = ("href", "uri", "url", "path", "link")
             return {name: self._lead(call, (*place, name), plain(name) in links, token, link) for name in members}
         if type(model) is str and model.startswith("/"):
-            return link.removeprefix(call.origin).removeprefix(call.engine.profile.document.base_path)
+            return link.removeprefix(call.origin).removeprefix(call.backstage.base_path)
         is_link = is_link or "links" in map(plain, place) or (type(model) is str and "://" in model)
         return link if is_link or self.schemas.keyword(schema, "format") in ("uri", "url") else token
 

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from mockapi.answers.answers import Answer, Answers
 from mockapi.core.time import to_datetime
+from mockapi.core.wording import plain
 from mockapi.fixture.state import CollectionSetup
 from mockapi.profiles.generic.shapes import (
     ID_NAMES,

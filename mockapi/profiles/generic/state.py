@@ -27,7 +27,11 @@ from mockapi.spec.operation import PLACEHOLDER
 
 def path_values(call: Call) -> Parent:
     """By type, so that `/pets/007` and `/pets/7` are one record where the id is an integer."""
-    return tuple([as_text(call.params[name]) for name in call.operation.placeholders]) if call.path_params else ()
+    return (
+        tuple([as_text(call.params[name]) for name in call.operation.placeholders])
+        if call.backstage.path_params
+        else ()
+    )
 
 
 class State:
@@ -53,9 +57,9 @@ class State:
         asked = answer, call.origin, request.path, request.query, store.version
         latest = call.sandbox.scratch.get("latest page")
         if latest is None or latest[0] != asked:
-            latest = call.sandbox.scratch["latest page"] = asked, self._page(call, answer, store), call.paged
+            latest = call.sandbox.scratch["latest page"] = asked, self._page(call, answer, store), call.backstage.paged
         reply: Reply = latest[1]
-        call.paged = latest[2]
+        call.backstage.paged = latest[2]
         return reply
 
     def _page(self, call: Call, answer: Answer, store: Store) -> Reply:
@@ -232,7 +236,7 @@ class State:
 
     def _location(self, call: Call, parent: Parent, record_id: str) -> str:
         assert self.resource.item
-        values, base = iter((*parent[: self.resource.item_depth], record_id)), call.engine.profile.document.base_path
+        values, base = iter((*parent[: self.resource.item_depth], record_id)), call.backstage.base_path
         path = PLACEHOLDER.sub(lambda _: quote(next(values, ""), safe=""), self.resource.item.path)
         return call.origin + (base if call.request.path.startswith(base + "/") else "") + path
 

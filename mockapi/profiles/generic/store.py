@@ -39,8 +39,7 @@ class Store:
 
     @property
     def _unseen(self) -> int:
-        count: int = self.sandbox.scratch.get("unseen", {}).get((self.resource.name, self.parent), 0)
-        return count
+        return self.sandbox.counts.get((self.resource.name, self.parent), 0)
 
     @property
     def is_written(self) -> bool:
@@ -57,9 +56,7 @@ class Store:
         return self._key(record_id) in self.deleted
 
     def next_number(self) -> int:
-        numbers = self.sandbox.scratch.setdefault("numbers", {})
-        number: int = numbers.get(self.resource.name, 0) + 1
-        return number
+        return self.sandbox.counts.get(self.resource.name, 0) + 1
 
     def put(self, record_id: str, record: Record, reach: float = inf) -> None:
         """`reach` is how many records the API has any way to show. Those after them are only counted."""
@@ -68,10 +65,9 @@ class Store:
             self.rows.put(key, row | {"record": record})
             return
         self.deleted.remove(key)
-        number = self.next_number()
-        self.sandbox.scratch["numbers"][self.resource.name] = number
+        number = self.sandbox.counts.add(self.resource.name)
         if reach < inf and len(self) >= reach:
-            self.sandbox.scratch.setdefault("unseen", {})[self.resource.name, self.parent] = self._unseen + 1
+            self.sandbox.counts.add((self.resource.name, self.parent))
         else:
             self.rows.put(key, {"id": record_id, "parent": self.parent, "number": number, "record": record})
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.fixture.model import Fixture
-from mockapi.handlers.behaviour import Behaviour, Handler
 from mockapi.handlers.call import Call
+from mockapi.handlers.keeper import Keeper
 from mockapi.profiles.hosttracker import (
     account,
     bulk,
@@ -35,7 +36,21 @@ SUBJECTS = (
 HANDLERS: dict[str, Handler] = {name: it for subject in SUBJECTS for name, it in subject.HANDLERS.items()}
 
 
+class Account(Keeper):
+    def populate(self, sandbox: Sandbox) -> None:
+        starting.populate(sandbox)
+
+    def plan_changed(self, sandbox: Sandbox) -> None:
+        plan.fit_monitors(sandbox, sandbox.clock.now())
+        plan.fit_contacts(sandbox)
+
+    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
+        return plan.cap_usage(sandbox)
+
+
 class HostTracker(Behaviour):
+    keeper = Account()
+
     def __init__(self, document: Document, fixture: Fixture) -> None:
         super().__init__(document, fixture)
         starting.check_fixture(document, fixture)
@@ -43,13 +58,7 @@ class HostTracker(Behaviour):
     def handler(self, operation: Operation) -> Handler:
         if operation.path.endswith("/q"):
             return self._twin(self.document.operations[operation.id.replace("query", "list", 1)])
-        handle = HANDLERS[operation.id]
-
-        def after_due_jobs(call: Call) -> Any:
-            jobs.run_due(call.sandbox, call.now)
-            return handle(call)
-
-        return after_due_jobs
+        return HANDLERS[operation.id]
 
     def _twin(self, listing: Operation) -> Handler:
         """`POST <list>/q` is the list, with its parameters in the body."""
@@ -62,19 +71,6 @@ class HostTracker(Behaviour):
             return handle(call)
 
         return from_body
-
-    def populate(self, sandbox: Sandbox) -> None:
-        starting.populate(sandbox)
-
-    def catch_up(self, sandbox: Sandbox) -> None:
-        jobs.run_due(sandbox, sandbox.clock.now())
-
-    def plan_changed(self, sandbox: Sandbox) -> None:
-        plan.fit_monitors(sandbox, sandbox.clock.now())
-        plan.fit_contacts(sandbox)
-
-    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
-        return plan.cap_usage(sandbox)
 
     def charged_scopes(self, call: Call) -> tuple[str, ...]:
         return (jobs.charged_scope(call),)

@@ -2,7 +2,7 @@
 
 from uuid import NAMESPACE_URL, uuid5
 
-from mockapi.handlers.behaviour import Handler
+from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.limits.coverage import Subject
 from mockapi.limits.headers import FIGURES

@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
 from mockapi.profiles.hosttracker.jobs import Item

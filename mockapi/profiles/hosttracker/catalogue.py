@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from mockapi.handlers.behaviour import Handler
+from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import reference
 from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE

@@ -1,8 +1,8 @@
 """Instant checks. Nothing is fetched: every location reports that the target is up."""
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
 from mockapi.core.time import SECOND
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import listing, pace, reference, store
 from mockapi.profiles.hosttracker.plan import feature

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import listing, plan, reference, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, problem, require_key

@@ -2,21 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable
-from copy import copy
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
+from mockapi.core.transaction import Transaction
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace, store
 from mockapi.profiles.hosttracker.problems import problem
 from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
-from mockapi.sandbox.sandbox import Sandbox
 
 KEPT_SECONDS = 7 * 86_400
 VIEWS: dict[str, Callable[[Call, Record], Record]] = {"monitor": monitor_reads.view, "contact": contacts.view}
@@ -37,7 +38,7 @@ class Item(NamedTuple):
 def submit(call: Call, kind: str, items: list[Item]) -> Record:
     """`kind` starts with the resource, as in `monitor.bulkCreate`."""
     body, now = call.body, store.seconds(call)
-    job = {
+    job: Record = {
         "id": store.new_id(call.sandbox),
         "kind": kind,
         "scope": f"{kind.partition('.')[0]}:write",
@@ -52,7 +53,9 @@ def submit(call: Call, kind: str, items: list[Item]) -> Record:
     _save(call, job, [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)])
     stops_on_error = body.get("onError") == "stop" or body.get("continueOnError") is False
     stops = {"stopsOnError": stops_on_error, "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
-    store.save(call, "queue", {"id": job["id"], "call": copy(call), "items": items, **stops, **pace.begin(call)})
+    work = {"id": job["id"], "items": items, **stops, **pace.begin(call)}
+    store.save(call, "queue", work | {"run": partial(_run, call, job["id"])})
+    call.sandbox.scheduler.at(work["due"], partial(_run, call, job["id"]))
     return {"jobId": job["id"], "accepted": len(items)}
 
 
@@ -67,17 +70,11 @@ def _save(call: Call, job: Record, results: list[Record]) -> Record:
     return store.save(call, "job", job | {"results": results, "summary": summary, "progress": progress})
 
 
-def run_due(sandbox: Sandbox, now: int) -> None:
-    """Each job carries on the call that submitted it, at its own instant. It stays done whatever follows."""
-    if queue := sandbox.records["queue"]:
-        for _, work in list(takewhile(lambda row: row[1]["due"] <= now, queue.walk(member("due")))):
-            call = work["call"]
-            call.now, call.plan = work["due"], sandbox.plan
-            _run(call, work)
-        sandbox.records.commit()
-
-
-def _run(call: Call, work: Record) -> None:
+def _run(submitted: Call, job_id: str, due: int) -> None:
+    """A job carries on the call that submitted it, at its own instant."""
+    call = replace(submitted, now=due, plan=submitted.sandbox.plan)
+    if not (work := call.sandbox.records["queue"].get(job_id)):
+        return
     job, now, stopped = store.find(call, "job", work["id"]), store.seconds(call), False
     call.sandbox.records["queue"].remove(work["id"])
     results = []
@@ -94,18 +91,17 @@ def _run(call: Call, work: Record) -> None:
 
 
 def _attempt(call: Call, item: Item) -> Record:
-    mark = call.sandbox.records.mark()
     try:
-        status, record = item.run(call)
+        with Transaction():
+            status, record = item.run(call)
     except ApiError as error:
-        call.sandbox.records.roll_back(mark)
-        return {"status": "failed", "error": msgspec.json.decode(call.error_body(error))}
+        return {"status": "failed", "error": msgspec.json.decode(call.backstage.error_body(error))}
     return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
 
 
 def charged_scope(call: Call) -> str:
     """A poll is a read of the job's family. The list of jobs, and a job that is not there, are the account's."""
-    job = call.sandbox.records["job"].get(call.path_params.get("id", "").lower())
+    job = call.sandbox.records["job"].get(call.backstage.path_params.get("id", "").lower())
     if job is None:
         return "account:read"
     return str(job["scope"].replace("write", "read") if call.operation.id == "getJob" else job["scope"])
@@ -139,8 +135,8 @@ def get_job(call: Call) -> Reply:
     job = _named(call)
     if work := call.sandbox.records["queue"].get(job["id"]):
         store.save(call, "job", job | {"state": "running", "startedAt": job["created"]})
-        store.save(call, "queue", pace.polled(call, work))
-        run_due(call.sandbox, call.now)
+        if store.save(call, "queue", pace.polled(call, work))["due"] <= call.now:
+            work["run"](call.now)
         job = _named(call)
     return Reply.json(_view(call, job), headers=None if job["finishedAt"] is not None else dict(pace.WAIT))
 

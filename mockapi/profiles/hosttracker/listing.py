@@ -6,7 +6,7 @@ from typing import Any
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker.problems import check_range
 from mockapi.profiles.hosttracker.store import seconds
-from mockapi.resources import filters
+from mockapi.resources import filters, pages
 from mockapi.resources.filters import Condition, Filter, Walk, alphabetical
 from mockapi.sandbox.records import Collection, Record, SortKey, created
 
@@ -31,7 +31,7 @@ def page_of(call: Call, walk: Walk) -> tuple[list[Record], Record]:
     """One page of records, and the members that lead to the next."""
     params = call.params
     query = call.operation.path.removesuffix("/q"), sorted(it for it in params.items() if it[0] not in PRESENTATION)
-    page = call.page(walk, params["limit"], params.get("cursor"), query)
+    page = pages.page(call, walk, params["limit"], params.get("cursor"), query)
     return page.items, {"nextCursor": page.next_cursor, "hasMore": page.next_cursor is not None}
 
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import listing, monitor_reads, schedule, store
 from mockapi.profiles.hosttracker.problems import invalid, problem

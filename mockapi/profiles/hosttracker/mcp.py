@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.sandbox.records import Record
 

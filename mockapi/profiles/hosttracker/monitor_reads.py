@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from mockapi.handlers.behaviour import Handler
+from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import listing, schedule, store
 from mockapi.profiles.hosttracker.plan import activity

@@ -1,7 +1,8 @@
 """Creating, changing and deleting one monitor."""
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
+from mockapi.core.transaction import Transaction
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import contacts, monitor_rules, plan, status_pages, store, subscriptions
 from mockapi.profiles.hosttracker.monitor_reads import view
@@ -104,12 +105,12 @@ def delete(call: Call, monitor: Record) -> Record:
 def create_monitor(call: Call) -> Reply:
     if call.body.get("contacts"):
         require_key(call)
-    mark = call.sandbox.records.mark()
-    monitor, outcomes = create(call, call.body)
-    row = view(call, monitor) | ({"contacts": outcomes} if outcomes else {})
-    if not call.params.get("dryRun"):
-        return store.created("/monitor", row)
-    call.sandbox.records.roll_back(mark)
+    with Transaction() as transaction:
+        monitor, outcomes = create(call, call.body)
+        row = view(call, monitor) | ({"contacts": outcomes} if outcomes else {})
+        if not call.params.get("dryRun"):
+            return store.created("/monitor", row)
+        transaction.roll_back()
     return Reply.json(row)
 
 

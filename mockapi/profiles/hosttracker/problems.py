@@ -42,7 +42,7 @@ def _key_required(call: Call) -> ApiError:
 
 
 def require_key(call: Call) -> None:
-    if not call.idempotency_key:
+    if not call.backstage.idempotency_key:
         raise _key_required(call)
 
 

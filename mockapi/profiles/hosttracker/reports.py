@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from itertools import product
 
-from mockapi.handlers.behaviour import Handler
+from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_size, invalid

@@ -1,7 +1,7 @@
 """Status pages, with their components and subscribers."""
 
+from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
-from mockapi.handlers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import listing, store
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem

@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
+from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.time import EPOCH, SECOND
-from mockapi.handlers.behaviour import Behaviour, Handler
 from mockapi.handlers.call import Call
+from mockapi.handlers.keeper import Keeper
 from mockapi.profiles.newsfeed.feed import HOUR, TOPICS, Feed, story_id, timestamp
+from mockapi.resources import pages
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Operation
 
@@ -34,7 +36,8 @@ def get_brief(call: Call) -> Any:
 def list_stories(call: Call) -> Any:
     feed, now = _feed(call)
     topic = call.params.get("topic")
-    page = call.page(
+    page = pages.page(
+        call,
         lambda before: ((number, number) for number in feed.newest_first(now, before, topic)),
         call.params["limit"],
         call.params.get("cursor"),
@@ -64,7 +67,8 @@ def list_changes(call: Call) -> Any:
         start = (datetime.fromisoformat(since.upper()) - EPOCH) // timedelta(seconds=1)
     except ValueError:
         raise ApiError("invalid_request", "since: must not be a leap second, or in the year 0") from None
-    page = call.page(
+    page = pages.page(
+        call,
         lambda after: feed.changes(start if after is None else max(start, after), now),
         call.params["limit"],
         call.params.get("cursor"),
@@ -83,10 +87,7 @@ HANDLERS: dict[str, Handler] = {
 }
 
 
-class Newsfeed(Behaviour):
-    def handler(self, operation: Operation) -> Handler:
-        return HANDLERS[operation.id]
-
+class Backlog(Keeper):
     def populate(self, sandbox: Sandbox) -> None:
         setup = sandbox.setup
         operation, stories = setup.stock or ("listStories", BACKLOG)
@@ -94,6 +95,13 @@ class Newsfeed(Behaviour):
             raise ApiError("invalid_request", "Only listStories can be stocked.")
         this_hour = sandbox.clock.now() // SECOND // HOUR * HOUR
         sandbox.scratch["feed"] = Feed(setup.seed, this_hour - stories * HOUR, this_hour - 1 if setup.stock else None)
+
+
+class Newsfeed(Behaviour):
+    keeper = Backlog()
+
+    def handler(self, operation: Operation) -> Handler:
+        return HANDLERS[operation.id]
 
 
 BEHAVIOUR = Newsfeed

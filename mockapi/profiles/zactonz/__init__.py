@@ -6,9 +6,10 @@ They imitate the contract and not the product: nothing is fetched, converted, re
 from collections.abc import Callable
 from typing import Any
 
+from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.core.errors import ApiError
-from mockapi.handlers.behaviour import Behaviour, Handler
 from mockapi.handlers.call import Call
+from mockapi.handlers.keeper import Keeper
 from mockapi.limits.headers import figure
 from mockapi.profiles.zactonz import codes, domains, files, mail, pages, pictures
 from mockapi.profiles.zactonz.answers import Fields, bad_input, ok
@@ -19,7 +20,7 @@ KEY_IN_FORM = ("/translator/", "/mverifier/")
 
 
 def get_me(call: Call, fields: Fields) -> Any:
-    readings = {it.limit.name: it for it in call.readings or () if it.allow is not None}
+    readings = {it.limit.name: it for it in call.backstage.readings or () if it.allow is not None}
 
     def figures(limit: str, *extra: str) -> dict[str, int | None]:
         return {name: figure(name, readings.get(limit), call.now, {}) for name in ("limit", "remaining", *extra)}
@@ -56,7 +57,15 @@ HANDLERS: dict[str, Callable[[Call, Fields], Any]] = {
 }
 
 
+class NoLists(Keeper):
+    def populate(self, sandbox: Sandbox) -> None:
+        if sandbox.setup.stock:
+            raise ApiError("invalid_request", "This API has no list to stock.")
+
+
 class Zactonz(Behaviour):
+    keeper = NoLists()
+
     def handler(self, operation: Operation) -> Handler:
         """Handlers get the query and the form as one mapping, with the defaults that the document gives."""
         handle = files.download if "files" in operation.tags else HANDLERS[operation.id]
@@ -68,15 +77,8 @@ class Zactonz(Behaviour):
         }
         return lambda call: handle(call, defaults | call.params | (call.body or {}))
 
-    def populate(self, sandbox: Sandbox) -> None:
-        if sandbox.setup.stock:
-            raise ApiError("invalid_request", "This API has no list to stock.")
-
-    def find_token(self, request: Request) -> str | None:
-        return form_fields(request).get("key") if request.path in KEY_IN_FORM else None
-
-    def find_sandbox(self, request: Request) -> str | None:
-        return files.sandbox_tag(request)
+    def find_caller(self, request: Request) -> str | None:
+        return form_fields(request).get("key") if request.path in KEY_IN_FORM else files.sandbox_tag(request)
 
     def reject(self, call: Call, violations: list[Violation]) -> ApiError:
         return bad_input(call, "; ".join(map(_reason, violations)))

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from mockapi.control.asked import Asked
 from mockapi.control.problem import bad_choice, bad_field
 from mockapi.core.time import SECOND, format_instant, microseconds
 from mockapi.engine.engine import Engine
-from mockapi.engine.usage import scopes_of_limit, survey
+from mockapi.engine.keys import counter_key
+from mockapi.engine.usage import survey
 from mockapi.fixture.model import Grant
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import ANY, Reading
@@ -14,13 +16,22 @@ from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import FOREIGN_NAME, Token, foreign_token
 
 
-def describe(engine: Engine, sandbox: Sandbox) -> dict[str, Any]:
-    engine.profile.behaviour.catch_up(sandbox)
-    sandbox.records.commit()
-    now, used = sandbox.clock.now(), engine.profile.behaviour.cap_usage(sandbox)
+def set_usage(asked: Asked) -> Any:
+    sandbox, prime = asked.sandbox, _primer(asked.engine, asked.sandbox, asked.body)
+    if asked.body.get("on_next_call"):
+        sandbox.before_next_call.append(prime)
+    else:
+        prime(sandbox.clock.now())
+    sandbox.changes += 1
+    return get_usage(asked)
+
+
+def get_usage(asked: Asked) -> Any:
+    engine, sandbox = asked.engine, asked.sandbox
+    now, used = sandbox.now(), engine.profile.behaviour.keeper.cap_usage(sandbox)
     return {
         "now": format_instant(now),
-        "counters": [_counter(reading, now) for reading in survey(engine, sandbox, now)],
+        "counters": [_counter(reading, now) for reading in survey(engine.routes, sandbox, now)],
         "caps": [{"cap": name, "used": used.get(name), "allowed": it} for name, it in sandbox.plan.caps.items()],
     }
 
@@ -44,7 +55,7 @@ def _counter(reading: Reading, now: int) -> dict[str, Any]:
     )
 
 
-def primer(engine: Engine, sandbox: Sandbox, asked: dict[str, Any]) -> Callable[[int], None]:
+def _primer(engine: Engine, sandbox: Sandbox, asked: dict[str, Any]) -> Callable[[int], None]:
     """Check the request now, and give back what carries it out at some instant."""
     limits = {name: it for name, it in sandbox.plan.limits.items() if it.allow is not None}
     limit = limits.get(asked["limit"])
@@ -59,13 +70,7 @@ def primer(engine: Engine, sandbox: Sandbox, asked: dict[str, Any]) -> Callable[
     if asked["remaining"] > allow:
         raise bad_field("remaining", f"{limit.name} allows {allow}, so no more than that can remain.")
     scope = _scope(engine, sandbox, limit, asked.get("scope"))
-    parts = {
-        "account": "" if token.issued else token.name,
-        "token": token.name,
-        "scope": scope,
-        "family": scope.partition(":")[0],
-    }
-    table, pattern = sandbox.meter.tables[limit], tuple(parts.get(name, ANY) for name in limit.by)
+    table, pattern = sandbox.meter.tables[limit], counter_key(limit, token, scope)
 
     def prime(now: int) -> None:
         resets_at = now + max(1, microseconds(asked["resets_in"])) if "resets_in" in asked else None
@@ -80,7 +85,7 @@ def _token(engine: Engine, sandbox: Sandbox, asked: str | None) -> Token:
     owner, token = engine.sandboxes.by_token.get(asked) or (sandbox, sandbox.tokens.get(asked))
     if token and owner is sandbox:
         return token
-    if engine.accepts_any_credential and not token:
+    if engine.identifier.accepts_any_credential and not token:
         return Token(asked, asked, Grant(), issued=False) if FOREIGN_NAME.fullmatch(asked) else foreign_token(asked)
     raise bad_field(
         "token", f"It is not one of this sandbox's tokens, which are named: {', '.join(list(sandbox.tokens)[:25])}."
@@ -88,7 +93,7 @@ def _token(engine: Engine, sandbox: Sandbox, asked: str | None) -> Token:
 
 
 def _scope(engine: Engine, sandbox: Sandbox, limit: Limit, asked: str | None) -> str:
-    scopes = scopes_of_limit(engine, sandbox.plan, limit)
+    scopes = engine.routes.scopes(sandbox.plan, limit)
     if asked is None:
         return ANY
     if not scopes:

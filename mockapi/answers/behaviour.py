@@ -1,17 +1,20 @@
 """What a profile says in Python, because data cannot say it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
+from mockapi.answers.answers import Answers
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.fixture.model import ErrorShape, Fixture
 from mockapi.handlers.call import Call
-from mockapi.sandbox.sandbox import Sandbox
+from mockapi.handlers.keeper import Keeper
 from mockapi.spec import Document, Operation, Request, Violation
 
 Handler = Callable[[Call], Any]
 """Returns a `Reply`, or a JSON value to send under the operation's success status. Raises `ApiError` to fail.
+One that has to wait is a coroutine function.
 
 A failure that the vendor hides inside HTTP 200 is an error like any other, with `status: 200` in the fixture.
 """
@@ -23,37 +26,24 @@ class Behaviour:
     A constructor that finds mistakes in the user's fixture raises one `mockapi.spec.FileError`, with a line for each.
     """
 
+    keeper = Keeper()
+
     def __init__(self, document: Document, fixture: Fixture) -> None:
         self.document = document
         self.fixture = fixture
+        self.answers = cache(lambda operation: Answers(operation, document.servers))
+        """What the document declares that an operation answers."""
 
     def handler(self, operation: Operation) -> Handler:
         """Asked once for each operation, at its first call."""
         raise NotImplementedError
 
-    def populate(self, sandbox: Sandbox) -> None:
-        """Give a new sandbox its records: the fixture's `records`, then `records` and `stock` of `sandbox.setup`."""
-
-    def catch_up(self, sandbox: Sandbox) -> None:
-        """Do the work that has fallen due. Asked before the control API counts the records or changes the plan."""
-
-    def plan_changed(self, sandbox: Sandbox) -> None:
-        """Bring the records in line with a new plan."""
-
-    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
-        """How much of each of the plans' caps is in use."""
-        return {}
-
-    def find_token(self, request: Request) -> str | None:
-        """A token in a place that OpenAPI cannot describe. Asked when the usual places hold none."""
-        return None
-
-    def find_sandbox(self, request: Request) -> str | None:
-        """The `Sandbox.tag` inside a link that the profile handed out. Asked for calls without a token."""
+    def find_caller(self, request: Request) -> str | None:
+        """A token in a place that OpenAPI cannot describe, or the `Sandbox.tag` inside a link that we handed out."""
         return None
 
     def charged_scopes(self, call: Call) -> tuple[str, ...]:
-        """The scopes that meter an operation marked `x-dynamic-scopes`. Only `call.path_params` has been read."""
+        """The scopes that meter an operation marked `x-dynamic-scopes`. Only the path has been read."""
         return ()
 
     def reject(self, call: Call, violations: list[Violation]) -> ApiError:

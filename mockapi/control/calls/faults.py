@@ -1,20 +1,40 @@
-"""From a control call to a fault."""
+"""Injecting, listing and clearing a sandbox's faults."""
 
 from typing import Any
 
+from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
-from mockapi.core.reply import Hold
+from mockapi.core.delivery import Hold
 from mockapi.core.time import microseconds
-from mockapi.limits.coverage import Coverage
 from mockapi.sandbox.faults import MAX_FAULTS, Fault
+from mockapi.sandbox.matching import Match
 from mockapi.sandbox.sandbox import Sandbox
 
 FRAMING = {"content-length", "transfer-encoding"}
 
 
-def inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
+def list_faults(asked: Asked) -> Any:
+    return {"faults": [_describe(it) for it in asked.sandbox.faults.pending(asked.sandbox.clock.now())]}
+
+
+def inject_fault(asked: Asked) -> Any:
+    return _describe(_inject(asked.sandbox, asked.body))
+
+
+def clear_faults(asked: Asked) -> None:
+    asked.sandbox.faults.clear()
+    asked.sandbox.changes += 1
+
+
+def release_holds(asked: Asked) -> None:
+    asked.sandbox.faults.release()
+
+
+def _inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
     faults = sandbox.faults
-    usual_wait = sandbox.fixture.errors[asked["error"]].retry_after if "error" in asked else None
+    usual_wait = (
+        sandbox.fixture.errors[asked["error"]].retry_after if "error" in asked and "after_events" not in asked else None
+    )
     stated = asked.get("retry_after", usual_wait)
     if isinstance(stated, str) and stated.isascii() and stated.isdigit() and len(stated) < 12:
         stated = asked["retry_after"] = int(stated)
@@ -23,18 +43,16 @@ def inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
         raise bad_field("headers", "The server sets the body's length itself. To cut a body off, use drop: truncate.")
     if len(faults.pending(sandbox.clock.now())) >= MAX_FAULTS:
         raise Problem(409, f"A sandbox holds at most {MAX_FAULTS} faults. Clear them first.")
-    match = asked.get("match", {})
-    covers = Coverage(
-        operations=(match["operation"],) if "operation" in match else (),
-        methods=(match["method"].upper(),) if "method" in match else (),
-        paths=(match["path"],) if "path" in match else (),
-    )
     faults.last_id += 1
     times = asked.get("times", None if "share" in asked else 1)
-    faults.active.append(Fault(faults.last_id, asked, covers, times, wait, Hold() if asked.get("hold") else None))
+    faults.active.append(
+        Fault(
+            faults.last_id, asked, Match.of(asked.get("match", {})), times, wait, Hold() if asked.get("hold") else None
+        )
+    )
     return faults.active[-1]
 
 
-def describe(fault: Fault) -> dict[str, Any]:
+def _describe(fault: Fault) -> dict[str, Any]:
     held = len(fault.hold.waiters) if fault.hold else 0
     return {**fault.asked, "id": fault.id, "times": fault.times, "struck": fault.struck, "held": held}

@@ -1,21 +1,43 @@
 """Pages of a list, and the cursors that lead from one to the next."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
-from typing import Any, TypeVar
+from itertools import islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from mockapi.core.errors import ApiError
+from mockapi.handlers import Call
 
-T = TypeVar("T")
 SEAL_BYTES = 6
 
 
 class Page[T](Struct, frozen=True):
     items: list[T]
     next_cursor: str | None
+
+
+def page_size(call: Call, asked: int) -> int:
+    """A sandbox can be set to serve smaller pages than it is asked for."""
+    return min(asked, call.sandbox.setup.page_size or asked)
+
+
+def page[T](
+    call: Call, walk: Callable[[Any], Iterable[tuple[Any, T]]], size: int, cursor: str | None, query: object = None
+) -> Page[T]:
+    """One page of a list.
+
+    `walk(after)` yields (position, item) from just past a position, or from the start for None, as
+    `Collection.walk` does. Positions are JSON scalars or tuples. The cursor is tied to the `repr` of `query`.
+    """
+    size = page_size(call, size)
+    rows = list(islice(walk(read_cursor(cursor, query) if cursor else None), size + 1))
+    next_cursor = write_cursor(rows[size - 1][0], query) if len(rows) > size > 0 else None
+    call.backstage.paged = cursor or None, next_cursor
+    return Page([item for _, item in rows[:size]], next_cursor)
 
 
 def _seal(payload: bytes, query: object) -> bytes:
@@ -34,7 +56,7 @@ def read_cursor(cursor: str, query: object) -> Any:
         position = _with_tuples(msgspec.json.decode(raw[SEAL_BYTES:]))
         if write_cursor(position, query) == cursor:
             return position
-    except ValueError, TypeError, RecursionError:
+    except ValueError, TypeError, RecursionError, msgspec.MsgspecError:
         pass
     raise ApiError(
         "invalid_cursor", "The cursor is malformed, or comes from a list with other filters or another order."

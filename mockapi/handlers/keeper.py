@@ -1,0 +1,33 @@
+"""How a profile looks after a sandbox's records, apart from any call."""
+
+from collections.abc import Collection, Mapping, MutableMapping
+from typing import Any
+
+from mockapi.sandbox.records import Record
+from mockapi.sandbox.sandbox import Sandbox
+
+
+class Keeper:
+    """For input that will not do, a method raises `ApiError("invalid_request")` with a detail that names the cause."""
+
+    def populate(self, sandbox: Sandbox) -> None:
+        """Give a new sandbox its records: the fixture's `records`, then `records` and `stock` of `sandbox.setup`."""
+
+    def plan_changed(self, sandbox: Sandbox) -> None:
+        """Bring the records in line with a new plan."""
+
+    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
+        """How much of each of the plans' caps is in use."""
+        return {}
+
+    def names(self) -> Collection[str]:
+        """The collections that a test can read and set. The two methods below are given only these."""
+        return ()
+
+    def open(self, sandbox: Sandbox, name: str) -> MutableMapping[str, Record]:
+        """A collection's records by id, oldest first, as the API shows them."""
+        raise NotImplementedError
+
+    def replace(self, sandbox: Sandbox, name: str, written: Any) -> None:
+        """`written` is a list of records or a count, as under the fixture's `records`."""
+        raise NotImplementedError
