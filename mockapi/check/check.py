@@ -90,11 +90,9 @@ def run(options: Options) -> int:
 
 def _load(options: Options) -> Profile:
     try:
-        overrides = Settings(limit=options.limit, dialect=options.dialect)
+        return load_profile(options.target, Settings(limit=options.limit, dialect=options.dialect))
     except ValueError as problem:
         raise Misuse(f"--limit: {problem}") from None
-    try:
-        return load_profile(options.target, overrides)
     except FileError as problem:
         raise Misuse(problem) from None
 

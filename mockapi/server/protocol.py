@@ -116,7 +116,7 @@ class Protocol(asyncio.Protocol):
 
     def on_headers_complete(self) -> None:
         parser, url, headers = self._parser, self._url, self._headers
-        if self._head_size + self._size > MAX_HEAD < len(url) + sum(len(k) + len(v) for k, v in headers.items()):
+        if self._head_size + self._size > MAX_HEAD and len(self._head().rstrip()) > MAX_HEAD:
             raise _too_long()
         self._in_head, self._head_size = False, 0
         if parser.should_upgrade():
@@ -178,14 +178,21 @@ class Protocol(asyncio.Protocol):
 
     def _decline_upgrade(self, rest: bytes) -> None:
         """Java's client offers HTTP/2 with every call. The parser stops at such a head, so it is read again without."""
-        method, version = self._parser.get_method(), self._parser.get_http_version().encode()
         if not self._headers.pop("upgrade", None):
             self._refuse("This server opens no tunnels.")
             return
-        lines = "".join(f"{name}: {value}\r\n" for name, value in self._headers.items()).encode("latin-1")
-        head = b"%b %b HTTP/%b\r\n%b\r\n" % (method, self._url, version, lines)
+        head = self._head()
         self._parser, self._url, self._headers = HttpRequestParser(self), b"", {}
         self.data_received(head + rest)
+
+    def _head(self) -> bytes:
+        parser, lines = self._parser, "".join(f"{name}: {value}\r\n" for name, value in self._headers.items())
+        return (
+            parser.get_method()
+            + b" "
+            + self._url
+            + f" HTTP/{parser.get_http_version()}\r\n{lines}\r\n".encode("latin-1")
+        )
 
     def _refuse(self, reason: str) -> None:
         self._transport.pause_reading()

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("capped")
 
 
 def call(server, address="127.0.0.1"):
-    return server.app.site.engine.answer(Request("GET", "/status", "", {}), Connection("one", address))[0].status
+    return server.app.site.engine.answer(Request("GET", "/status", "", {}), Connection("one", address)).status
 
 
 def test_the_journal_keeps_10000_entries_and_says_what_it_dropped(mock):

@@ -146,7 +146,7 @@ def test_an_idle_sandbox_expires_on_real_time_and_a_ready_made_one_does_not(serv
     start = real_time()
 
     def after(seconds):
-        for module in ("sandbox.registry", "pipeline.engine", "control.operations"):
+        for module in ("sandbox.registry", "engine.engine", "control.dispatch"):
             monkeypatch.setattr(f"mockapi.{module}.real_time", lambda: start + seconds * 1_000_000)
         return {it["id"] for it in server.call("GET", "/sandboxes")["sandboxes"]}
 

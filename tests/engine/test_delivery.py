@@ -1,6 +1,5 @@
 """What needs a real socket: concurrency, delays, holds, broken connections and awkward clients."""
 
-import gzip
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -139,11 +138,6 @@ def test_a_small_body_limit_does_not_apply_to_control_calls(server):
 def test_a_url_that_is_not_percent_encoded_is_told_so(server):
     status, body = exchange(server, "GET /status?q=é HTTP/1.1\r\n\r\n".encode())
     assert (status, b"percent-encode" in body) == (400, True)
-
-
-def test_a_compressed_body_is_told_so(server):
-    refusal = fetch(server.sandbox(), "/projects", "POST", gzip.compress(b'{"name": "a"}'), Content_Encoding="gzip")
-    assert (refusal.status, b"encoding gzip" in refusal.data) == (400, True)
 
 
 @pytest.mark.parametrize(

@@ -86,5 +86,5 @@ def test_the_delays_handed_to_the_server_are_the_pages(account, scale, operation
     headers = {"authorization": f"Bearer {api.sandbox.tokens[product]}", "content-type": FORM}
     request = Request(method, path, form, headers, form.encode())
     answers = [api.sandbox.server.app.site.engine.answer(request, Connection("one", "127.0.0.1")) for _ in range(10)]
-    delays = [delivery.delay / scale for _, delivery in answers]
+    delays = [it.delivery.delay / scale for it in answers]
     assert shortest < min(delays) < max(delays) < longest < 4 * max(delays)
