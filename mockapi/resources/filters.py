@@ -6,7 +6,9 @@ from heapq import merge
 from itertools import groupby, islice, takewhile
 from math import inf
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from mockapi.sandbox.records import Collection, Position, Record, SortKey, created, member
 
@@ -20,7 +22,7 @@ FEW = 500
 """Up to this many records are sorted on the spot. Where more match, walking the whole list soon fills a page."""
 
 
-class Condition(NamedTuple):
+class Condition(Struct, frozen=True):
     holds: Callable[[Record], bool]
     slots: Callable[[Collection], Iterable[Slot]] | None = None
     """Where to find every record that can meet it, if an index knows."""
@@ -32,7 +34,7 @@ Filter = Callable[[Any], Condition]
 
 @cache
 def alphabetical(name: str) -> SortKey:
-    return lambda record: (record[name] or "").lower()
+    return lambda record: (record.get(name) or "").lower()
 
 
 @cache
@@ -50,12 +52,22 @@ def among(key: SortKey, values: Iterable[Any]) -> Condition:
     return Condition(holds, lambda _: ((key, it) for it in wanted))
 
 
-def _within(name: str, low: int, high: float) -> Condition:
-    def slots(collection: Collection) -> Iterator[Slot]:
-        rows = takewhile(lambda row: row[1][name] <= high, collection.walk(member(name), after=(low, 0)))
-        return ((member("id"), record["id"]) for _, record in rows)
+def within(key: SortKey, low: Any = -inf, high: Any = inf) -> Condition:
+    """Both ends are included."""
 
-    return Condition(lambda record: low <= record[name] <= high, slots)
+    def slots(collection: Collection) -> Iterator[Slot]:
+        values = (value for (value, _), _ in collection.walk(key, after=(low, 0)))
+        return ((key, value) for value, _ in groupby(takewhile(lambda it: it <= high, values)))
+
+    return Condition(lambda record: low <= key(record) <= high, slots)
+
+
+def at_least(name: str) -> Filter:
+    return lambda low: within(member(name), low=low)
+
+
+def at_most(name: str) -> Filter:
+    return lambda high: within(member(name), high=high)
 
 
 def by_id(ids: Iterable[str]) -> Condition:
@@ -84,7 +96,7 @@ def contains(*names: str) -> Filter:
 
     def holds(text: str, record: Record) -> bool:
         for name in names:  # noqa: SIM110 - `any` costs twice as much, and this may run for every record
-            if text in (record[name] or "").lower():
+            if text in (record.get(name) or "").lower():
                 return True
         return False
 
@@ -92,11 +104,11 @@ def contains(*names: str) -> Filter:
 
 
 def between(name: str) -> dict[str, Filter]:
-    return {"from": lambda start: _within(name, start, inf), "to": lambda end: _within(name, 0, end)}
+    return {"from": at_least(name), "to": at_most(name)}
 
 
 def updated_since(point: str) -> Condition:
-    return _within("updated", int(point.removeprefix("sync-")), inf)
+    return within(member("updated"), int(point.removeprefix("sync-")))
 
 
 def conditions_of(filters: Mapping[str, Filter], params: Mapping[str, Any]) -> list[Condition]:

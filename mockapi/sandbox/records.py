@@ -61,6 +61,7 @@ class Collection:
         self._room = room
         self._sizes: dict[int, int] = {}
         self._numbers: dict[str, int] = {}
+        self._ids: dict[int, str] = {}
         self._records: dict[int, Record] = {}
         self._indexes: dict[SortKey, list[Position]] = {}
         self._last_number = 0
@@ -76,6 +77,9 @@ class Collection:
     def __iter__(self) -> Iterator[Record]:
         """Oldest first. Copy it to a list before changing the collection."""
         return (record for _, record in self.walk())
+
+    def __getitem__(self, record_id: str) -> Record:
+        return self._records[self._numbers[record_id]]
 
     def get(self, record_id: str) -> Record | None:
         return self._records.get(self._numbers.get(record_id, 0))
@@ -102,6 +106,10 @@ class Collection:
     def find(self, key: SortKey, value: Any) -> list[Record]:
         """The records that have this value of the key, oldest first."""
         return [record for _, record in self.walk(key, only=value)]
+
+    def ids(self, key: SortKey, value: Any) -> list[str]:
+        """The ids of the records that `find` gives."""
+        return [self._ids[number] for (_, number), _ in self.walk(key, only=value)]
 
     def walk(
         self,
@@ -140,12 +148,13 @@ class Collection:
         self._room.bytes += size - self._sizes.pop(number, 0)
         old = self._records.pop(number, None)
         if old is not None:
-            del self._numbers[record_id]
+            del self._numbers[record_id], self._ids[number]
             for key, index in self._indexes.items():
                 for value in _values(key, old):
                     del index[bisect_left(index, (value, number))]
         if record is not None:
             self._numbers[record_id], self._records[number], self._sizes[number] = number, record, size
+            self._ids[number] = record_id
             for key, index in self._indexes.items():
                 for value in _values(key, record):
                     insort(index, (value, number))

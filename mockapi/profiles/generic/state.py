@@ -14,10 +14,10 @@ from mockapi.core.wording import plain
 from mockapi.handlers.call import Call
 from mockapi.profiles.generic.form import Form
 from mockapi.profiles.generic.paging import Pager, Slice
-from mockapi.profiles.generic.patches import merged_with, patched
 from mockapi.profiles.generic.resource import Resource
 from mockapi.profiles.generic.shapes import ONLY, at, singular
 from mockapi.profiles.generic.store import Parent, Store
+from mockapi.resources.patches import merged_with, patched
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Upload

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+lazy from jsonpatch import JsonPatchException, apply_patch
+lazy from jsonpointer import JsonPointerException, resolve_pointer
 
 from mockapi.core.errors import ApiError
 from mockapi.spec.files import nests_deeper
@@ -28,9 +30,6 @@ def merged_with(old: Any, change: Any, removes: bool) -> Any:
 
 def patched(record: dict[str, Any], steps: list[dict[str, Any]]) -> dict[str, Any]:
     """By JSON Patch, RFC 6902."""
-    from jsonpatch import JsonPatchException, apply_patch  # few documents use it, and start-up counts
-    from jsonpointer import JsonPointerException, resolve_pointer
-
     result, copied = msgspec.json.decode(msgspec.json.encode(record)), 0
     for index, step in enumerate(steps):
         try:
