@@ -13,7 +13,7 @@ from mockapi.core.settings import Settings
 from mockapi.core.time import real_time
 from mockapi.core.transaction import Transaction
 from mockapi.core.wording import guess, printable
-from mockapi.engine import access, injection, inputs, metering, repeats
+from mockapi.engine import access, injection, inputs, metering, preconditions, repeats
 from mockapi.engine.exchange import Exchange
 from mockapi.engine.finishing import finish
 from mockapi.engine.profile import Profile
@@ -69,6 +69,8 @@ class Engine:
         access.authorise(exchange)
         inputs.validate(exchange)
         repeats.claim_key(exchange)
+        if not self.settings.upstream:
+            preconditions.check(exchange, self.routes)
         injection.add_latency(exchange)
 
     async def _wait(self, exchange: Exchange, pending: Awaitable[Reply]) -> Reply:
@@ -127,7 +129,7 @@ async def _when_ready(pending: Awaitable[Reply]) -> Reply:
 
 
 def _accept(exchange: Exchange, reply: Reply, transaction: Transaction) -> None:
-    exchange.reply = repeats.conditional(exchange, reply) if exchange.route.etag else reply
+    exchange.reply = preconditions.conditional(exchange, reply) if exchange.route.etag else reply
     exchange.succeeded = reply.status < 400
     if not exchange.succeeded:
         transaction.roll_back()

@@ -45,7 +45,7 @@ def _dressed(exchange: Exchange) -> Reply:
     if strike and strike.replaces_answer:
         if exchange.error:
             strike = exchange.strike = None
-        elif "error" in strike.fault.asked:
+        elif strike.fault.effect.error:
             exchange.error = injection.injected_error(exchange, strike)
         else:
             reply, exchange.from_gateway = injection.raw_reply(strike), True

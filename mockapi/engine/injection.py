@@ -24,12 +24,12 @@ def inject(exchange: Exchange) -> None:
     strike = exchange.strike = exchange.sandbox.faults.strike(exchange, exchange.now)
     if strike is None:
         return
-    asked = strike.fault.asked
-    if not strike.again and (asked.get("delay") or strike.fault.hold or "drop" in asked):
-        exchange.delivery = Delivery(asked.get("delay", 0), strike.fault.hold, asked.get("drop"))
+    effect = strike.fault.effect
+    if not strike.again and (effect.delay or strike.fault.hold or effect.drop):
+        exchange.delivery = Delivery(effect.delay, strike.fault.hold, effect.drop)
         if strike.fault.hold:
             strike.fault.hold.expect(exchange.delivery)
-    if strike.replaces_answer and (strike.again or not asked.get("commit")):
+    if strike.replaces_answer and (strike.again or not effect.commit):
         raise Struck
 
 
@@ -49,7 +49,7 @@ def add_latency(exchange: Exchange) -> None:
 def injected_error(exchange: Exchange, strike: Strike) -> ApiError:
     """An error that a limit could have given carries that limit's figures, as if it were spent."""
     errors, readings = exchange.sandbox.fixture.errors, metering.read(exchange)
-    shape = errors[strike.fault.asked["error"]]
+    shape = errors[strike.fault.effect.error or ""]
     givers = [it for it in exchange.plan.limits.values() if errors[it.error] is shape and it.allow is not None]
     reading = next((it for it in readings if it.limit in givers), None)
     if reading is None and givers:
@@ -66,8 +66,8 @@ def injected_error(exchange: Exchange, strike: Strike) -> ApiError:
 
 def raw_reply(strike: Strike) -> Reply:
     """What something in front of the API would send: it has none of the API's own headers."""
-    body = strike.fault.asked.get("body", "")
-    status = strike.fault.asked.get("status", 502)
+    body = strike.fault.effect.body
+    status = strike.fault.effect.status or 502
     if not isinstance(body, str):
         return Reply(msgspec.json.encode(body), status, JSON)
     media_type = "text/html" if body.lstrip().startswith("<") else "text/plain"
@@ -76,16 +76,16 @@ def raw_reply(strike: Strike) -> Reply:
 
 def restyle(exchange: Exchange, strike: Strike, reply: Reply) -> None:
     """Apply the fault's own spelling of `Retry-After`, and its headers."""
-    asked, wait = strike.fault.asked, strike.wait
-    stated = asked.get("retry_after")
+    effect, wait = strike.fault.effect, strike.wait
+    stated = effect.retry_after
     if wait is None:
-        if "retry_after" in asked:
+        if stated is None or isinstance(stated, str):
             reply.set_header("Retry-After", stated)
-    elif asked.get("retry_after_date"):
+    elif effect.retry_after_date:
         reply.set_header("Retry-After", http_date(whole_seconds(exchange.now + wait)))
     elif isinstance(stated, float):
         reply.set_header("Retry-After", str(milliseconds(wait) / 1000))
-    elif stated is not None and "Retry-After" not in reply.headers:
+    elif isinstance(stated, int) and "Retry-After" not in reply.headers:
         reply.set_header("Retry-After", str(whole_seconds(wait)))
-    for name, value in asked.get("headers", {}).items():
+    for name, value in effect.headers.items():
         reply.set_header(name, value)

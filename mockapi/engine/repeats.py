@@ -1,10 +1,9 @@
-"""Calls that repeat an earlier one: idempotency keys and conditional requests."""
+"""Calls that repeat an earlier one under an idempotency key."""
 
 from functools import partial
 from hashlib import blake2b
 
 from mockapi.core.errors import ApiError
-from mockapi.core.reply import Reply
 from mockapi.core.time import SECOND
 from mockapi.core.transaction import on_undo
 from mockapi.engine.exchange import Exchange
@@ -53,19 +52,3 @@ def settle_key(exchange: Exchange, key: str, remembered: Remembered) -> None:
         exchange.delivery.cleanups.append(partial(setattr, remembered, "running", False))
     else:
         remembered.running = False
-
-
-def etag(reply: Reply) -> str:
-    return f'"{blake2b(reply.body, digest_size=16).hexdigest()}"'
-
-
-def conditional(exchange: Exchange, reply: Reply) -> Reply:
-    """RFC 9110, section 13.1.2: `If-None-Match` is `*` or a list, and is compared weakly."""
-    if reply.status != 200 or reply.stream:
-        return reply
-    reply = reply.copy()
-    reply.set_header("ETag", tag := etag(reply))
-    known = {it.strip().removeprefix("W/") for it in exchange.request.headers.get("if-none-match", "").split(",")}
-    if exchange.request.method in ("GET", "HEAD") and known & {"*", tag}:
-        return Reply(b"", 304, None, reply.headers)
-    return reply

@@ -33,12 +33,12 @@ def plan_mishap(exchange: Exchange, reply: Reply, delivery: Delivery) -> Mishap 
     strike = exchange.strike = exchange.sandbox.faults.strike(exchange, exchange.now, in_stream=True)
     if strike is None:
         return None
-    asked = strike.fault.asked
-    pause = Delivery(asked.get("delay", 0), strike.fault.hold)
+    effect = strike.fault.effect
+    pause = Delivery(effect.delay, strike.fault.hold)
     if strike.fault.hold:
         strike.fault.hold.expect(delivery)
-    last_event = _error_event(exchange, strike, reply) if "error" in asked else None
-    return Mishap(asked["after_events"], pause, asked.get("drop"), last_event)
+    last_event = _error_event(exchange, strike, reply) if effect.error else None
+    return Mishap(effect.after_events or 0, pause, effect.drop, last_event)
 
 
 def _error_event(exchange: Exchange, strike: Strike, reply: Reply) -> bytes:

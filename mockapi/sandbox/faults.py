@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from mockapi.core.delivery import Hold
 from mockapi.core.time import SECOND, real_time
@@ -13,10 +13,32 @@ from mockapi.sandbox.matching import Candidate, Match
 MAX_FAULTS = 100
 
 
+class Effect(Struct, frozen=True):
+    """What a fault does. `openapi/control/faults.yaml` describes each member."""
+
+    error: str | None = None
+    status: int | None = None
+    body: Any = ""
+    headers: Mapping[str, str | None] = {}
+    retry_after: int | float | str | UnsetType | None = UNSET
+    retry_after_date: bool = False
+    delay: float = 0
+    drop: str | None = None
+    commit: bool = False
+    after_events: int | None = None
+    nth: int = 1
+    share: float | None = None
+
+    @property
+    def replaces_answer(self) -> bool:
+        return self.after_events is None and bool(self.error or self.status or self.drop == "reset")
+
+
 class Fault(Struct, eq=False):
     id: int
     asked: Mapping[str, Any]
-    """The members of the control call, which `openapi/control/faults.yaml` describes."""
+    """The control call's body, to be shown again."""
+    effect: Effect
     match: Match
     times: int | None
     """How many more calls it will strike. None is for ever."""
@@ -46,8 +68,7 @@ class Strike(Struct):
 
     @property
     def replaces_answer(self) -> bool:
-        asked = self.fault.asked
-        return "after_events" not in asked and ("error" in asked or "status" in asked or asked.get("drop") == "reset")
+        return self.fault.effect.replaces_answer
 
 
 class Faults(Struct):
@@ -62,7 +83,7 @@ class Faults(Struct):
     def strike(self, call: Candidate, now: int, *, in_stream: bool = False) -> Strike | None:
         """The first fault that picks this call. One with `after_events` waits for a call that gets a stream."""
         matching = [
-            it for it in self.pending(now) if ("after_events" in it.asked) == in_stream and it.match.picks(call)
+            it for it in self.pending(now) if (it.effect.after_events is not None) == in_stream and it.match.picks(call)
         ]
         for fault in matching:
             if fault.binds(now):
@@ -70,16 +91,16 @@ class Faults(Struct):
         for fault in matching:
             fault.seen += 1
         for fault in matching:
-            if fault.times == 0 or fault.seen < fault.asked.get("nth", 1):
+            if fault.times == 0 or fault.seen < fault.effect.nth:
                 continue
-            if "share" in fault.asked and self.random.random() >= fault.asked["share"]:
+            if fault.effect.share is not None and self.random.random() >= fault.effect.share:
                 continue
             fault.struck += 1
             if fault.times is not None:
                 fault.times -= 1
             if fault.wait and fault.wait > 0:
                 fault.until = now + fault.wait
-                if fault.asked.get("retry_after_date"):  # a date has whole seconds, and is rounded up
+                if fault.effect.retry_after_date:  # a date has whole seconds, and is rounded up
                     fault.until += -fault.until % SECOND
                 fault.until_real = real_time() + fault.until - now
                 return Strike(fault, fault.until - now)

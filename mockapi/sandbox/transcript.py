@@ -1,36 +1,42 @@
 """Journal entries as people and the control API read them, with credentials that we did not issue masked."""
 
-import re
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from mockapi.core.time import SECOND, format_instant
-from mockapi.limits.meter import Key
-from mockapi.sandbox.journal import Entry
-from mockapi.spec import Scheme
-from mockapi.spec.request import header_key
+from msgspec import DecodeError, json
 
-MASK = "***"
-SECRET_HEADER = re.compile(r"auth|cookie|secret|passw|credential|signature|session|token$|(?<!idempotency-)key$", re.I)
-SECRET_NAME = (
-    r"(?:key|token|auth|[\w-]*(?:secret|passw(?:or)?d|api[-_]?key|(?:access|refresh|auth|api|private)[-_]?token))"
-)
-SECRET_VALUE = re.compile(
-    rf"""((?:^|[&?]){SECRET_NAME}=)([^&]+)"""  # in a query or a form
-    rf"""|("{SECRET_NAME}"\s*:\s*")((?:[^"\\]|\\.)+)"""  # in JSON
-    rf"""|(name="{SECRET_NAME}"\r\n\r\n)([^\r]+)""",  # in multipart
-    re.I,
-)
+from mockapi.core.time import SECOND, format_instant
+from mockapi.sandbox.journal import MAX_BODY, Detail, Entry
+from mockapi.spec import Scheme
+from mockapi.spec.media import is_json
+lazy from mockapi.sandbox.masking import MASK, Masker
+
 SHORTEST_TRACED = 8
 """A shorter credential is masked where it was sent, but not hunted elsewhere, where it would match ordinary text."""
 
 
 class Transcript:
     def __init__(self, schemes: Iterable[Scheme], issued: Container[str]) -> None:
-        self._issued = issued
-        self._key_names = {it.name for it in schemes if it.kind in ("header", "query", "cookie")}
-        self._key_headers = set(map(header_key, self._key_names))
+        self._schemes, self._issued = schemes, issued
+
+    @cached_property
+    def _masker(self) -> Masker:
+        return Masker(self._schemes, self._issued)
+
+    def line(self, entry: Entry) -> str:
+        """One line of the log or of a timeline. Control characters are escaped, so that they stay text."""
+        target = f"{entry.path}?{self._masker.query(entry.query)}" if entry.query else entry.path
+        line = f"{format_instant(entry.at)[:23].rstrip('Z')}Z {entry.method} {target} {entry.status or 'reset'}"
+        if entry.error or entry.fault or entry.replayed or entry.notes:
+            cause = _counter(entry) or (entry.figures or {}).get("feature")
+            words = [entry.error, cause and f"by {cause}", entry.fault and "(injected)"]
+            words += [entry.wait is not None and f"wait {round(entry.wait / SECOND, 3):.15g}s"]
+            words += [entry.replayed and "(replayed)", "stub" in (entry.notes or ()) and "(stub)"]
+            line = " ".join([line, *filter(None, words)])
+        return _traced(line, entry).encode("unicode_escape").decode()
 
     def describe(self, entry: Entry, *, exchange: bool = False) -> dict[str, Any]:
         described = {
@@ -38,8 +44,8 @@ class Transcript:
             "at": format_instant(entry.at),
             "answered_at": None if entry.answered_at is None else format_instant(entry.answered_at),
             "method": entry.method,
-            "path": self._mask(entry.path, entry),
-            "query": self._mask(entry.query, entry),
+            "path": _traced(entry.path, entry),
+            "query": entry.query and _traced(self._masker.query(entry.query), entry),
             "status": entry.status,
             "operation": entry.operation,
             "token": entry.token,
@@ -47,7 +53,7 @@ class Transcript:
             "succeeded": entry.succeeded,
             "error": entry.error,
             "limit": entry.limit and entry.limit[0],
-            "counter": entry.limit and self._mask(_counter(entry.limit), entry),
+            "counter": entry.limit and _traced(_counter(entry), entry),
             "figures": entry.figures,
             "wait": None if entry.wait is None else entry.wait / SECOND,
             "retry_after": entry.retry_after,
@@ -57,54 +63,51 @@ class Transcript:
             "page": entry.page and {"start": entry.page[0], "next": entry.page[1]},
             "abandoned": entry.abandoned,
             "stream": entry.stream and {"events": entry.stream.events, "ended": entry.stream.ended},
+            "line": self.line(entry),
             **(entry.notes or {}),
         }
-        described["line"] = _line(described)
-        if exchange and (kept := entry.detail):
-            sent = kept.reply.headers | ({"Content-Type": kept.reply.content_type} if kept.reply.content_type else {})
-            described["request"] = self._message(kept.request.headers, kept.request.body, kept.request_size, entry)
-            described["response"] = self._message(sent, kept.reply.body, kept.reply_size, entry)
-            described["request"]["params"] = kept.params
-            if kept.events is not None:
-                described["response"]["events"] = [self._mask(it.decode(errors="replace"), entry) for it in kept.events]
+        if exchange and (detail := entry.detail):
+            described |= {"request": self._request(detail, entry), "response": self._response(detail, entry)}
         return described
 
-    def line(self, entry: Entry) -> str:
-        return str(self.describe(entry)["line"])
+    def _request(self, detail: Detail, entry: Entry) -> dict[str, Any]:
+        request = detail.request
+        body = self._body(
+            request.body if is_json(request.headers.get("content-type", "")) else request.body[:MAX_BODY], entry
+        )
+        traced = {name: _traced(it, entry) if type(it) is str else it for name, it in (detail.params or {}).items()}
+        params = None if detail.params is None else self._masker.value(traced)
+        shown = self._message(request.headers, body, detail.request_size, entry) | {"params": params, "json": None}
+        with suppress(DecodeError, RecursionError):
+            shown["json"] = json.decode(body)
+        return shown
 
-    def _message(self, headers: Mapping[str, str], body: bytes, size: int, entry: Entry) -> dict[str, Any]:
-        shown = {name: self._header(name, value, entry) for name, value in headers.items()}
-        return {"headers": shown, "body": self._mask(body.decode(errors="replace"), entry), "size": size}
+    def _response(self, detail: Detail, entry: Entry) -> dict[str, Any]:
+        reply, headers = detail.reply, dict(detail.reply.headers)
+        for name, value in reply.repeated:
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        headers |= {"Content-Type": reply.content_type} if reply.content_type else {}
+        if detail.events is None:
+            return self._message(headers, self._body(reply.body, entry), detail.reply_size, entry)
+        events = [self._body(it, entry) for it in detail.events]
+        return self._message(headers, "".join(events), detail.reply_size, entry) | {"events": events}
 
-    def _header(self, name: str, value: str, entry: Entry) -> str:
-        secret = name in self._key_headers or (SECRET_HEADER.search(name) and name.lower() != "www-authenticate")
-        if not secret or value.rpartition(" ")[2] in self._issued:
-            return self._mask(value, entry)
-        word = re.match(r"(?i)(bearer|basic|token|bot|digest) ", value)
-        return (word[0] if word else "") + MASK
+    def _message(self, headers: Mapping[str, str], body: str, size: int, entry: Entry) -> dict[str, Any]:
+        shown = {name: _traced(self._masker.header(name, value), entry) for name, value in headers.items()}
+        return {"headers": shown, "body": body[:MAX_BODY], "size": size}
 
-    def _mask(self, text: str, entry: Entry) -> str:
-        for secret in entry.secrets:
-            for spelling in (secret, quote(secret, safe=""), quote_plus(secret)):
-                text = text.replace(spelling, MASK) if len(secret) >= SHORTEST_TRACED else text
-        for name in self._key_names:
-            text = re.sub(rf"(?i)((?:^|&){re.escape(name)}=)([^&]+)", self._masked, text)
-        return SECRET_VALUE.sub(self._masked, text)
-
-    def _masked(self, found: re.Match[str]) -> str:
-        lead, value = (group for group in found.groups() if group is not None)
-        return lead + (value if value in self._issued else MASK)
+    def _body(self, body: bytes, entry: Entry) -> str:
+        return _traced(self._masker.body(body.decode(errors="replace")), entry)
 
 
-def _counter(counter: tuple[str, Key]) -> str:
-    return " ".join(filter(None, (counter[0], *counter[1])))
+def _counter(entry: Entry) -> str:
+    return " ".join(filter(None, (entry.limit[0], *entry.limit[1]))) if entry.limit else ""
 
 
-def _line(it: Mapping[str, Any]) -> str:
-    """One line of the log or of a timeline. Control characters are escaped, so that they stay text."""
-    words = [it["at"][:23].rstrip("Z") + "Z", it["method"], it["path"] + ("?" + it["query"] if it["query"] else "")]
-    words += [str(it["status"] or "reset"), it["error"], it["counter"] and f"by {it['counter']}"]
-    words += [it["figures"] and it["figures"].get("feature") and f"by {it['figures']['feature']}"]
-    words += [it["fault"] and "(injected)", it["wait"] is not None and f"wait {round(it['wait'], 3):.15g}s"]
-    words += [it["replayed"] and "(replayed)"]
-    return " ".join(filter(None, words)).encode("unicode_escape").decode()
+def _traced(text: str, entry: Entry) -> str:
+    """With the call's own credentials masked wherever else they turn up."""
+    for secret in entry.secrets:
+        if len(secret) >= SHORTEST_TRACED:
+            for spelling in {secret, quote(secret, safe=""), quote_plus(secret)}:
+                text = text.replace(spelling, MASK)
+    return text

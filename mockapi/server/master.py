@@ -11,6 +11,7 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.errors import AppImportError, HaltServer
 from gunicorn.workers.base import Worker
+from msgspec.structs import replace
 
 from mockapi.core.settings import ONE_WORKER, Settings
 lazy from mockapi.control.site import Site
@@ -43,8 +44,8 @@ class LoopWorker(Worker):  # type: ignore[misc]
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
-        self.settings, self.tls = settings, tls
         host, port = listener.getsockname()[:2]
+        self.settings, self.tls = replace(settings, port=port), tls
         host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self.url = f"{'https' if settings.certfile else 'http'}://{host}:{port}"
         self.descriptor = listener.detach()

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from msgspec import convert
+
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
 from mockapi.core.delivery import Hold
 from mockapi.core.time import microseconds
-from mockapi.sandbox.faults import MAX_FAULTS, Fault
+from mockapi.sandbox.faults import MAX_FAULTS, Effect, Fault
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.sandbox import Sandbox
 
@@ -47,7 +49,13 @@ def _inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
     times = asked.get("times", None if "share" in asked else 1)
     faults.active.append(
         Fault(
-            faults.last_id, asked, Match.of(asked.get("match", {})), times, wait, Hold() if asked.get("hold") else None
+            faults.last_id,
+            asked,
+            convert(asked, Effect),
+            Match.of(asked.get("match", {})),
+            times,
+            wait,
+            Hold() if asked.get("hold") else None,
         )
     )
     return faults.active[-1]
