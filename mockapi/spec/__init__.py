@@ -5,12 +5,13 @@ from mockapi.spec.document import Document, Scheme, load_document
 from mockapi.spec.errors import FileError, Invalid, MalformedBody, NoRoute, UnsupportedMedia, Violation, WrongMethod
 from mockapi.spec.files import read_data
 from mockapi.spec.media import Upload, form_fields, parse_json
-from mockapi.spec.operation import Operation
+from mockapi.spec.operation import Callback, Operation
 from mockapi.spec.request import Request
 from mockapi.spec.styles import Parameter
 from mockapi.spec.writing import example_request
 
 __all__ = [
+    "Callback",
     "Document",
     "FileError",
     "Inputs",

@@ -17,7 +17,8 @@ METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", 
 
 # Objects whose keys are the author's own names, so that "schema", "example" or "x-id" there means nothing special.
 _NAMED = {"content", "encoding", "examples", "headers", "links", "parameters", "securitySchemes", "variables"}
-_DATA = {"example", "value", "default", "enum", "security", "definitions", "schemas"}
+_NAMED |= {"callbacks", "webhooks", "mediaTypes"}
+_DATA = {"example", "dataValue", "value", "default", "enum", "security", "definitions", "schemas"}
 _REMOTE = re.compile(r"[a-zA-Z][\w+.-]+:|//")
 _SAFE_NAME = re.compile(r"[^\w.-]+", re.ASCII)
 
@@ -53,6 +54,8 @@ class _Bundler:
             if not key.startswith("x-"):
                 self._name_operations(item, file, key)
                 paths[key] = self._inline(item, file, key)
+        if "x-webhooks" in self.root:
+            self.root.setdefault("webhooks", self.root.pop("x-webhooks"))
         self._inline(self.root, self.path, "the document")
         # Every reference is looked up before any schema is rewritten, as a pointer may lead through one.
         while self.waiting:
@@ -100,12 +103,22 @@ class _Bundler:
                     continue
                 if named:
                     node[key] = self._inline(value, file, where)
-                elif key in ("schema", "items"):
+                elif key in ("schema", "items", "itemSchema"):
                     self.waiting.append((value, file, where))
                 elif not key.startswith("x-") and (key not in _DATA or (key == "default" and _is_response(value))):
                     node[key] = self._inline(value, file, where, named=key in _NAMED)
             self.open.remove(id(node))
+            if not named:
+                self._give_value(node, file, where)
         return node
+
+    def _give_value(self, example: dict[str, Any], file: Path, where: str) -> None:
+        if "dataValue" in example:
+            example["value"] = example["dataValue"]
+        elif "serializedValue" in example:
+            example["value"] = example["serializedValue"]
+        elif type(example.get("externalValue")) is str:
+            example["value"] = self._follow_or_warn({"$ref": example.pop("externalValue")}, file, where)[0]
 
     def _link(self, schema: Any, file: Path, where: str) -> None:
         if type(schema) is not dict or id(schema) in self.found:

@@ -1,15 +1,12 @@
 """Build validators, with OpenAPI's own keywords put as plain JSON Schema for one direction."""
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
 
 import jsonschema_rs
 
 from mockapi.spec.keywords import Direction, Schema, map_subschemas, tags_of
-
-if TYPE_CHECKING:
-    from mockapi.spec.schemas import Schemas
 
 Names = frozenset[str]
 Use = tuple[str, Names, Names]
@@ -26,6 +23,18 @@ _NOT_FOR_VALIDATION |= {"$defs", "definitions", "readOnly", "writeOnly", "conten
 _IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
 _BASE64 = re.compile(r"[\w+/\r\n-]*={0,2}\s*", re.ASCII)
 _NONE: Names = frozenset()
+
+
+class Schemas(Protocol):
+    """What the compiler asks about a document's schemas."""
+
+    def target(self, schema: Schema) -> Any: ...
+    def flat(self, schema: Any) -> Schema: ...
+    def parts(self, schema: Any) -> Iterable[Schema]: ...
+    def branches(self, schema: Any) -> list[tuple[Any, Schema]]: ...
+    def members(self, schema: Any) -> dict[str, Any]: ...
+    def discriminator(self, schema: Any) -> dict[str, Any]: ...
+    def hidden(self, schema: Any, direction: Direction) -> Names: ...
 
 
 class Compiler:

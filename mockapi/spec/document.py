@@ -11,7 +11,7 @@ from mockapi.spec.bundle import METHODS, bundle
 from mockapi.spec.errors import FileError
 from mockapi.spec.files import collector_paused, read_data
 from mockapi.spec.media import is_json
-from mockapi.spec.operation import PLACEHOLDER, Operation
+from mockapi.spec.operation import PLACEHOLDER, Operation, outgoing
 from mockapi.spec.routing import Router
 from mockapi.spec.samples import examples_of
 from mockapi.spec.schemas import Schemas
@@ -20,11 +20,13 @@ from mockapi.spec.swagger import convert_operation, convert_root, objects
 _LOCATIONS = ("path", "query", "header", "cookie")
 
 
-class Scheme(Struct, frozen=True):
+class Scheme(Struct, frozen=True, eq=False):
     """Where a credential travels."""
 
     kind: Literal["bearer", "basic", "header", "query", "cookie"]
     name: str = "Authorization"
+    raw: dict[str, Any] = {}
+    """The declaration, in OpenAPI 3's form: its `type`, and its `flows`, `openIdConnectUrl` or `scheme`."""
 
 
 def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None) -> Document:
@@ -64,6 +66,11 @@ class Document:
             key if key.startswith("/") else f"/{key}": self._add_path(key, item, media_types)
             for key, item in objects(root["paths"]).items()
             if not key.startswith("x-")
+        }
+        self.webhooks = {
+            name: operation
+            for name, item in objects(root.get("webhooks")).items()
+            for operation in outgoing(name, item, self.schemas)[:1]
         }
         self.route = Router(self.operations.values(), (path for _, path in self.servers)).route
 
@@ -184,11 +191,11 @@ def _tidy(raw: dict[str, Any]) -> None:
 def _scheme(declared: dict[str, Any]) -> Scheme | None:
     kind, scheme = str(declared.get("type")).lower(), str(declared.get("scheme")).lower()
     if kind in ("oauth2", "openidconnect") or (kind, scheme) == ("http", "bearer"):
-        return Scheme("bearer")
+        return Scheme("bearer", raw=declared)
     if kind == "http":
-        return Scheme("basic" if scheme == "basic" else "header")
+        return Scheme("basic" if scheme == "basic" else "header", raw=declared)
     if kind == "apikey" and declared.get("in") in ("header", "query", "cookie") and declared.get("name"):
-        return Scheme(declared["in"], str(declared["name"]))
+        return Scheme(declared["in"], str(declared["name"]), declared)
     return None
 
 

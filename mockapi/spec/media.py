@@ -1,6 +1,7 @@
 """Media types, and the parsers of the bodies that are understood: JSON, forms and multipart."""
 
 import io
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, cast
@@ -19,6 +20,10 @@ MULTIPART = "multipart/form-data"
 
 MAX_BODY_DEPTH = 64
 MAX_FIELDS = 10_000
+
+_PARAMETER = re.compile(r';\s*+([^\s;=]++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))')
+_LISTED = re.compile(r'(?:"[^"]*+"|[^,])++')
+_INCIDENTAL = {"q", "charset", "boundary"}
 
 Fields = dict[str, list[Any]]
 """Every value that was sent under each name: text, or in a multipart body an `Upload`."""
@@ -48,6 +53,57 @@ def is_xml(media_type: str) -> bool:
 def covering(media_type: str, ranges: Iterable[str]) -> str | None:
     """The most exact of `ranges` that covers a media type."""
     return next((each for each in (media_type, media_type.partition("/")[0] + "/*", "*/*") if each in ranges), None)
+
+
+@lru_cache(maxsize=256)
+def media_parameters(media_type: str) -> frozendict[str, str]:
+    """By lower-case name, without their quotes."""
+    return frozendict((name.lower(), quoted or bare) for name, quoted, bare in _PARAMETER.findall(media_type))
+
+
+def closeness(one: str, other: str) -> tuple[int, int, int] | None:
+    """How exactly two media types or ranges name the same thing, higher being closer, or None if they cannot.
+
+    A parameter tells them apart only where both give it.
+    """
+    first, second = essence(one), essence(other)
+    if not (_covers(first, second) or _covers(second, first)):
+        return None
+    ours, theirs = (media_parameters(each) for each in (one, other))
+    shared = (ours.keys() & theirs.keys()) - _INCIDENTAL
+    if any(ours[name].lower() != theirs[name].lower() for name in shared):
+        return None
+    unshared = (ours.keys() ^ theirs.keys()) - _INCIDENTAL
+    return -(first + second).count("*") * 2 + ("*+" in first + second), len(shared), -len(unshared)
+
+
+def closest(media_type: str, declared: Iterable[str]) -> str | None:
+    """The declared type or range that a body of this type falls under. Of equals, the first."""
+    ranks = {each: rank for each in declared if (rank := closeness(media_type, each))}
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def acceptable(accept: str, offered: Iterable[str]) -> list[str]:
+    """What an `Accept` header allows, the most wanted first. Equals keep their order.
+
+    As RFC 9110 has it, a type takes the weight of the most exact range that covers it.
+    """
+    ranges = [each for each in _LISTED.findall(accept) if each.strip()] or ["*/*"]
+    ranks = {}
+    for each in offered:
+        if (found := closest(each, ranges)) and (weight := _weight(found)):
+            ranks[each] = weight, -essence(found).count("*"), (closeness(each, found) or (0, 0))[1]
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)
+
+
+def _weight(media_range: str) -> float:
+    weight = media_parameters(media_range).get("q", "1")
+    return float(weight) if re.fullmatch(r"0?\.[0-9]+|0\.?", weight) else 1
+
+
+def _covers(media_range: str, media_type: str) -> bool:
+    start, star, end = ("*" if media_range == "*/*" else media_range).partition("*")
+    return media_type.startswith(start) and media_type.endswith(end) if star else media_range == media_type
 
 
 def parse_json(data: bytes) -> Any:

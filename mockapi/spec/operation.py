@@ -4,6 +4,9 @@ import re
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
+
+from mockapi.spec.bundle import METHODS
 from mockapi.spec.decoding import Decoder, Inputs
 from mockapi.spec.media import parse_query
 from mockapi.spec.request import Request
@@ -14,6 +17,26 @@ PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 
 # OpenAPI says to ignore parameters for these, as other parts of the document describe them.
 _RESERVED_HEADERS = ("accept", "content-type", "authorization")
+
+
+class Callback(Struct, frozen=True):
+    """A request that the API sends after a call."""
+
+    name: str
+    expression: str
+    """Its URL, with runtime expressions: `{$request.body#/url}/done`."""
+    operation: Operation
+
+
+def outgoing(name: str, item: Any, schemas: Schemas) -> list[Operation]:
+    """The operations of a webhook or a callback."""
+    return [
+        Operation(
+            method.upper(), name, {"operationId": name, "parameters": [], "responses": {}} | raw, (), schemas, set()
+        )
+        for method, raw in (item.items() if type(item) is dict else ())
+        if method in METHODS and type(raw) is dict
+    ]
 
 
 class Operation:
@@ -56,6 +79,15 @@ class Operation:
             Parameter.of(each)
             for each in self.raw["parameters"]
             if each["in"] != "header" or each["name"].lower() not in _RESERVED_HEADERS
+        )
+
+    @cached_property
+    def callbacks(self) -> tuple[Callback, ...]:
+        return tuple(
+            Callback(name, expression, operation)
+            for name, callback in self.raw.get("callbacks", {}).items()
+            for expression, item in callback.items()
+            for operation in outgoing(name, item, self.schemas)
         )
 
     def response(self, status: int) -> dict[str, Any] | None:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mockapi.spec import FileError, NoRoute, Request, Scheme, WrongMethod, load_document
+from mockapi.spec import FileError, NoRoute, Request, WrongMethod, load_document
 from tests.spec.documents import content, decode, load, ref, refused, source, taking
 from tests.support import write
 
@@ -144,7 +144,7 @@ def test_swagger_2_is_read_as_openapi_3(tmp_path):
 
     assert decode(document, "/v2/x?ids=1|2&k=secret", {"age": 1}, strict=True).params == {"ids": [1, 2]}
     assert refused(document, body={"age": 0}) == [("age", "exclusiveMinimum")]
-    assert document.schemes == {"key": Scheme("query", "k"), "login": Scheme("basic")}
+    assert [(it.kind, it.name) for it in document.schemes.values()] == [("query", "k"), ("basic", "Authorization")]
     assert (document.operations["postX"].security, document.operations["postX"].success_status) == (({"key": ()},), 201)
     assert document.published()["paths"]["/x"]["post"]["responses"]["201"]["content"] == content(ref("Pet"))["content"]
 
