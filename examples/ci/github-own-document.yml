@@ -4,7 +4,7 @@ jobs:
   test:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - name: Start mockapi
         run: |
           docker run --detach --name mockapi -p 127.0.0.1:8000:8000 -v "$PWD:/mock:ro" \

@@ -10,7 +10,7 @@ jobs:
           MOCKAPI_TARGET: hosttracker
         ports: ["8000:8000"]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: make test
         env:
           MOCKAPI_URL: http://localhost:8000

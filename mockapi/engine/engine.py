@@ -94,7 +94,7 @@ class Engine:
         while sandbox.before_next_call:
             sandbox.before_next_call.pop(0)(exchange.now)
         if fixture.request_id:
-            exchange.request_id = fixture.request_id.draw(sandbox.noise)
+            exchange.request_id = fixture.request_id.draw(sandbox.request_ids)
         exchange.idempotency_key = request.headers.get(self._idempotency_header)
         exchange.route, exchange.path_params, miss = self.routes.find(request)
         if operation := exchange.route.operation:

@@ -34,7 +34,7 @@ def check(exchange: Exchange, routes: Routes) -> None:
     if exchange.replayed:
         return
     headers = {name: it for name, it in request.headers.items() if not name.startswith(("content-", "if-", "prefer"))}
-    read = Request("GET", request.path, "", headers)
+    read = Request("GET", request.path, "", headers | ({} if "if-match" in request.headers else {"mockapi-probe": "1"}))
     route, path_params, _ = routes.find(read)
     if not (route.operation and (route.etag or exchange.route.etag)):
         return

@@ -35,6 +35,8 @@ class Sandbox:
             self.tokens[name] = Token(name, fixed or spell(fixture.auth, secret, grant), grant)
         self.tokens |= {name: Token(name, value, grant) for name, (value, grant) in setup.tokens.items()}
         self.token = next(iter(self.tokens.values()))
+        self.request_ids = Random(f"{tag} {setup.seed}")
+        """A reset leaves it be, so that no id comes twice."""
         self.last_used = 0
         """Real time."""
         self.start()
@@ -77,7 +79,7 @@ class Sandbox:
 
     @property
     def random(self) -> Random:
-        """For handlers. Request ids, latency and faults draw from their own, so that they never change a body."""
+        """For handlers. Latency and faults draw from their own, so that they never change a body."""
         if (current := transaction.current.get()) is not self._random_saved_in:
             self._random_saved_in = current
             transaction.on_undo(self._random.setstate, self._random.getstate())

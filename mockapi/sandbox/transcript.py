@@ -35,7 +35,7 @@ class Transcript:
             words = [entry.error, cause and f"by {cause}", entry.fault and "(injected)"]
             words += [entry.wait is not None and f"wait {round(entry.wait / SECOND, 3):.15g}s"]
             words += [entry.replayed and "(replayed)", "stub" in (entry.notes or ()) and "(stub)"]
-            line = " ".join([line, *filter(None, words)])
+            line = " ".join([line, *(str(it) for it in words if it)])
         return _traced(line, entry).encode("unicode_escape").decode()
 
     def describe(self, entry: Entry, *, exchange: bool = False) -> dict[str, Any]:

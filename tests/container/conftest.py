@@ -1,4 +1,4 @@
-"""The image, built and run by buildah on a Debian base that is made here, so no engine or image registry is needed."""
+"""The image, built and run by buildah on a base made here from Debian and conda-forge's Python. It needs no engine."""
 
 import json
 import os
@@ -31,13 +31,16 @@ class Running:
 class Image:
     def __init__(self, folder):
         self.buildah = ["buildah", "--root", folder / "root", "--runroot", folder / "run", "--storage-driver", "vfs"]
-        packages = "--include=python3,python3-venv,ca-certificates"
         archive = os.environ.get("BASE_ARCHIVE")  # the output of an earlier mmdebstrap saves a download
         if not archive:
-            output("mmdebstrap", "--variant=apt", packages, "bookworm", archive := folder / "base.tar")
+            output("mmdebstrap", "--variant=essential", "bookworm", archive := folder / "base.tar")
+        python = ["--prefix", folder / "python", "--relocate-prefix", "/usr/local", "python=3.15"]
+        output("micromamba", "create", "--yes", "--quiet", "--channel", "conda-forge", *python)
         base = self("from", "scratch")
         self("add", base, archive, "/")
-        self("config", "--env", "PATH=/usr/local/bin:/usr/bin:/bin", base)
+        self("add", base, folder / "python", "/usr/local")
+        trust = "PIP_CERT=/etc/ssl/certs/ca-certificates.crt"
+        self("config", "--env", "PATH=/usr/local/bin:/usr/bin:/bin", "--env", trust, base)
         self("commit", "--rm", base, "localhost/base")
         certificates = "/etc/ssl/certs:/etc/ssl/certs:ro"  # pip then trusts what this host trusts
         options = ["--isolation=chroot", "--pull=never", "--format=docker", "--volume", certificates]

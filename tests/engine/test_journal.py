@@ -3,7 +3,9 @@ from base64 import b64encode
 
 import pytest
 
-REAL = "sk_live_51Habcdef"
+REAL, NUMBER = "sk_live_51Habcdef", 90817263
+NAMES = ("password_confirmation", "secret_key", "private_key", "newPassword", "session-token")
+PART = f"--b\r\nContent-Disposition: form-data; name=password\r\nContent-Type: text/plain\r\n\r\n{REAL}\r\n--b--\r\n"
 
 
 def test_an_entry_says_which_limit_decided_and_when(limited):
@@ -54,6 +56,17 @@ def test_the_journal_can_be_filtered(limited, filters, ids):
         {"path": f"/nowhere/{REAL}", "headers": {"Authorization": f"Bearer {REAL}"}},
         {"path": "/projects", "json": {"name": "a", "client_secret": REAL}},
         {"path": "/projects", "data": {"key": REAL}},
+        *({"path": f"/ping?{it}={REAL}"} for it in ("id_token", "access_key", "pass%77ord", "user[password]")),
+        *({"path": "/projects", "json": {"name": "a", it: REAL}} for it in NAMES),
+        {"path": "/projects", "json": {"name": "a", "password": NUMBER}},
+        {"path": "/projects", "json": {"name": "a", "credentials": {"any": [REAL]}, "notes": "x" * 20_000}},
+        {"path": "/projects", "json": {"name": f"https://example.com/?api_key={REAL}"}},
+        {"path": "/projects", "data": '{"pass\\u0077ord": "' + REAL, "content_type": "application/json"},
+        {"path": "/projects", "data": {"user[password]": REAL}},
+        {"path": "/projects", "data": {"user": json.dumps({"password": REAL})}},
+        {"path": "/projects", "data": f"<u><a:Password><![CDATA[{REAL}]]></a:Password></u>", "content_type": "text/xml"},
+        {"path": "/projects", "data": f"<?xml version='1.0'?><user apiKey='{REAL}'/>", "content_type": "text/xml"},
+        {"path": "/projects", "data": PART, "content_type": "multipart/form-data; boundary=b"},
         {"path": "/projects", "data": {"key": REAL}, "content_type": "multipart/form-data"},
     ],
 )
@@ -63,6 +76,7 @@ def test_a_credential_that_we_did_not_issue_is_masked(limited, call, ours_too):
     api.request("POST" if call["path"] == "/projects" else "GET", **call, **({} if ours_too else {"token": None}))
     shown = json.dumps([api.sandbox.call("GET", "/requests/1"), api.sandbox.usage(), api.sandbox.report()])
     assert REAL not in shown
+    assert str(NUMBER) not in shown
     assert "***" in shown
 
 
@@ -78,3 +92,20 @@ def test_control_characters_stay_text_in_a_log_line(mock):
     api = mock().api()
     api.get("/ping", environ_overrides={"QUERY_STRING": "a=\x1b[2J\nforged"})
     assert api.sandbox.requests()[0]["line"].endswith(r"GET /ping?a=\x1b[2J\nforged 200")
+
+
+def test_an_entry_has_the_typed_parameters_and_the_json_of_its_request(mock):
+    api, sent = mock().api(), {"name": "a", "notes": "x" * 20_000, "page_token": "p", "max_tokens": 5, "sort_key": "k"}
+    api.get("/ping?n=7"), api.post("/projects", sent)
+    assert api.sandbox.request(1)["request"]["params"] == {"n": 7}
+    assert api.sandbox.request(2)["request"]["json"] == sent
+
+
+def test_no_number_of_successes_drives_a_failure_out(mock, monkeypatch):
+    monkeypatch.setattr("mockapi.sandbox.journal.MAX_ENTRIES", 20)
+    monkeypatch.setattr("mockapi.sandbox.journal.MAX_DETAILED", 5)
+    api = mock().api()
+    api.get("/ping?n=many"), api.statuses(30, "/ping")
+    assert [it["id"] for it in api.sandbox.requests(failed="true")] == [1]
+    assert [it["id"] for it in api.sandbox.requests(search="MANY 400")] == [1]
+    assert "invalid_request" in api.sandbox.request(1)["response"]["body"]

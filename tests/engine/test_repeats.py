@@ -53,10 +53,26 @@ def test_a_matching_tag_gets_a_304_that_costs_a_request(mock):
 
 
 def test_the_same_seed_clock_and_calls_give_the_same_bytes(mock):
-    server = mock("request_id: X-Request-Id")
+    server = mock()
 
     def run(seed):
         api = server.api(seed=seed)
         return [(it.data, list(it.headers)) for it in (api.post("/projects", {"name": "a"}), api.get("/projects"))]
 
     assert run(1) == run(1) != run(2)
+
+
+def test_no_request_id_comes_twice_across_sandboxes_and_resets(mock):
+    server = mock("request_id: X-Request-Id")
+    one, other = server.api(), server.api()
+    ids = [it.get("/ping").headers["X-Request-Id"] for it in (one, other)]
+    one.sandbox.reset()
+    assert len({*ids, one.get("/ping").headers["X-Request-Id"]}) == 3
+
+
+def test_an_idempotency_key_belongs_to_its_account(mock):
+    api = mock("idempotency: {}").api()
+    first, second, again = (
+        api.post("/projects", {"name": "a"}, token=it, headers={"Idempotency-Key": "k"}) for it in ("ann", "bo", "ann")
+    )
+    assert (first.json["id"] != second.json["id"], again.json) == (True, first.json)

@@ -1,6 +1,8 @@
 """`mockapi serve` as a process."""
 
+import json
 import os
+from pathlib import Path
 import re
 import shlex
 import signal
@@ -15,7 +17,7 @@ import pytest
 import trustme
 
 from mockapi.control.client import Server
-from tests.engine.wire import PROJECTS, connect, eventually, fetch, send
+from tests.engine.wire import PROJECTS, answer, connect, eventually, fetch, raw, send
 
 SERVE = [sys.executable, "-m", "mockapi", "serve"]
 
@@ -116,14 +118,6 @@ def test_it_stops_cleanly_with_an_answer_still_held(stop):
         assert (process.wait(20), process.stderr.read()) == (0, "")
 
 
-def test_a_worker_does_not_outlive_its_master():
-    with serving(PROJECTS) as process:
-        process.kill()
-        process.communicate(timeout=20)  # the pipes close when the worker has gone
-        with pytest.raises(ConnectionRefusedError):
-            process.server.existing()
-
-
 def test_it_serves_tls(tmp_path):
     authority, context = trustme.CA(), ssl.create_default_context()
     authority.configure_trust(context)
@@ -134,3 +128,41 @@ def test_it_serves_tls(tmp_path):
         assert process.server.url.startswith("https://")
         with urlopen(f"{process.server.url}/_mock/openapi.json", context=context) as answer:
             assert process.server.url.encode() in answer.read()
+
+
+def test_a_log_that_nobody_reads_drops_lines_and_says_so():
+    with serving(PROJECTS) as process, raw(process.server) as connection, connection.makefile("rb") as answers:
+        for _ in range(150):
+            connection.sendall(b"HEAD /status HTTP/1.1\r\n\r\n" * 100)
+            for _ in range(100):
+                while answers.readline() != b"\r\n":
+                    pass
+        assert any(line.startswith("mockapi dropped") for line in process.stdout)
+
+
+def test_a_worker_does_not_outlive_its_master_though_an_answer_is_held():
+    with serving(PROJECTS) as process, connect(process.server) as connection:
+        sandbox = process.server.sandbox()
+        sandbox.inject(hold=True)
+        send(connection, sandbox)
+        eventually(sandbox.requests)
+        process.kill()
+        process.communicate(timeout=20)  # the pipes close when the worker has gone
+        with pytest.raises(ConnectionRefusedError):
+            raw(process.server)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+def test_memory_is_flat_over_500_rounds_of_filling_and_deleting_a_sandbox(capped):
+    def resident():
+        return int(Path(f"/proc/{worker_of(process)}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+    body, sizes = json.dumps({"name": "a", "notes": "x" * 2**20}), []
+    with serving(PROJECTS, "--quiet") as process, connect(process.server) as connection:
+        for number in range(500):
+            sandbox = process.server.sandbox()
+            send(connection, sandbox, "/projects", "POST", body)
+            assert answer(connection).status == 201
+            sandbox.reset() if number % 2 else sandbox.delete()
+            sizes += [resident()] if number in (19, 499) else []
+    assert sizes[1] - sizes[0] < 30 * 2**20
