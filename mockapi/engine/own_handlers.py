@@ -3,10 +3,11 @@
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isawaitable, isfunction, signature
 from pathlib import Path
 from traceback import extract_tb
-from types import ModuleType
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -69,8 +70,9 @@ class OwnHandler(Struct, frozen=True):
 
 def load_handlers(path: Path, document: Document, problems: list[str]) -> dict[str, OwnHandler]:
     """By operation id. A function's name is the id, whatever the case and punctuation of either."""
-    module = sys.modules["mockapi_handlers"] = ModuleType("mockapi_handlers")
-    module.__file__ = str(path)
+    spec = spec_from_file_location("mockapi_handlers", path, loader=SourceFileLoader("mockapi_handlers", str(path)))
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
     try:

@@ -47,6 +47,7 @@ def record(exchange: Exchange, reply: Reply) -> Entry:
         digest=body_digest(exchange),
         page=exchange.paged,
         speed=sandbox.clock.speed,
+        invalid=exchange.bad_input is not None,
         notes=exchange.notes,
     )
     if not (exchange.presented and exchange.presented.issued):

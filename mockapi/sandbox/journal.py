@@ -88,6 +88,8 @@ class Entry(Struct):
     """Of the sandbox's clock."""
     headers: Mapping[str, str] | None = None
     """Of a refusal with a wait, which one of them may state."""
+    invalid: bool = False
+    """Its input broke the document."""
     stream: StreamLog | None = None
     notes: Mapping[str, Any] | None = None
     """What the responder has to say of the call, such as the `stub` that answered it."""

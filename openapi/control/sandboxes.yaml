@@ -36,6 +36,9 @@ paths:
                 latency: {$ref: "#/components/schemas/Latency"}
                 description: {$ref: "#/components/schemas/Name"}
                 page_size: {type: integer, minimum: 1, maximum: 1000000, description: The most records that a page holds.}
+                odd_pages:
+                  enum: [empty-page, empty-last-page, last-null, last-absent, last-blank]
+                  description: Send lists in an odd but legal way, where their schema allows it.
                 records:
                   description: Starting records by collection, in place of the fixture's.
                   type: object

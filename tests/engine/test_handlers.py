@@ -39,7 +39,9 @@ def test_the_example_in_the_docs_does_what_they_say(handled):
     ],
 )
 def test_a_broken_handler_gets_a_journalled_500_that_names_the_cause_and_changes_nothing(handled, body, words):
-    source = f"from mockapi.handlers import ApiError\ndef create_project(call):\n call.records('projects').clear()\n {body}"
+    source = (
+        f"from mockapi.handlers import ApiError\ndef create_project(call):\n call.records('projects').clear()\n {body}"
+    )
     api = handled(source).api(records={"projects": 2})
     refusal = api.post("/projects", {"name": "a"})
     assert (refusal.status_code, words in refusal.json["message"]) == (500, True), refusal.json
@@ -66,7 +68,11 @@ def test_a_file_saved_on_windows_loads_and_a_misnamed_function_is_pointed_out(ha
 
 
 def test_handlers_add_to_a_built_in_profile(tmp_path):
-    write(tmp_path, "rules.py", "from mockapi.handlers import ApiError\ndef get_account(call): raise ApiError('unavailable')")
+    write(
+        tmp_path,
+        "rules.py",
+        "from mockapi.handlers import ApiError\ndef get_account(call): raise ApiError('unavailable')",
+    )
     api = InProcess(write(tmp_path, "mock.yaml", "extends: hosttracker\nhandlers: rules.py")).api()
     assert (api.get("/account").status_code, api.get("/monitor").status_code) == (503, 200)
 

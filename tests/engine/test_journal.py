@@ -64,7 +64,11 @@ def test_the_journal_can_be_filtered(limited, filters, ids):
         {"path": "/projects", "data": '{"pass\\u0077ord": "' + REAL, "content_type": "application/json"},
         {"path": "/projects", "data": {"user[password]": REAL}},
         {"path": "/projects", "data": {"user": json.dumps({"password": REAL})}},
-        {"path": "/projects", "data": f"<u><a:Password><![CDATA[{REAL}]]></a:Password></u>", "content_type": "text/xml"},
+        {
+            "path": "/projects",
+            "data": f"<u><a:Password><![CDATA[{REAL}]]></a:Password></u>",
+            "content_type": "text/xml",
+        },
         {"path": "/projects", "data": f"<?xml version='1.0'?><user apiKey='{REAL}'/>", "content_type": "text/xml"},
         {"path": "/projects", "data": PART, "content_type": "multipart/form-data; boundary=b"},
         {"path": "/projects", "data": {"key": REAL}, "content_type": "multipart/form-data"},

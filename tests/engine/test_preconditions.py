@@ -4,9 +4,19 @@ import pytest
 
 from tests.support import InProcess, write
 
-NOTE = {"content": {"application/json": {"schema": {"type": "object", "properties": {"id": {"type": "string"}, "text": {"type": "string"}}}}}}
+NOTE = {
+    "content": {
+        "application/json": {
+            "schema": {"type": "object", "properties": {"id": {"type": "string"}, "text": {"type": "string"}}}
+        }
+    }
+}
 ANSWERS = {"responses": {"200": {"description": "The note.", **NOTE}}}
-ITEM = {"get": ANSWERS, "put": {"requestBody": NOTE, **ANSWERS}, "delete": {"responses": {"204": {"description": "Gone."}}}}
+ITEM = {
+    "get": ANSWERS,
+    "put": {"requestBody": NOTE, **ANSWERS},
+    "delete": {"responses": {"204": {"description": "Gone."}}},
+}
 
 
 @pytest.fixture
@@ -31,4 +41,7 @@ def test_a_star_asks_whether_the_record_exists(api):
     assert api.put("/notes/a", {"text": "x"}, headers={"If-None-Match": "*"}).status_code == 412
     assert api.delete("/notes/a", headers={"If-Match": "*"}).status_code == 204
     assert api.put("/notes/a", {"text": "x"}, headers={"If-Match": "*"}).status_code == 412
-    assert [api.put("/notes/new", {"text": "x"}, headers={"If-None-Match": "*"}).status_code for _ in range(2)] == [200, 412]
+    assert [api.put("/notes/new", {"text": "x"}, headers={"If-None-Match": "*"}).status_code for _ in range(2)] == [
+        200,
+        412,
+    ]

@@ -2,7 +2,6 @@
 
 import json
 import os
-from pathlib import Path
 import re
 import shlex
 import signal
@@ -11,6 +10,7 @@ import ssl
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.request import urlopen
 
 import pytest

@@ -107,7 +107,11 @@ def test_a_compressed_body_is_read(mock, coding, body):
 
 @pytest.mark.parametrize(
     ("coding", "body", "status", "words"),
-    [("compress", PROJECT, 415, "compress"), ("gzip", PROJECT, 400, "not valid gzip"), ("gzip", gzip.compress(PROJECT)[:-9], 400, "cut short")],
+    [
+        ("compress", PROJECT, 415, "compress"),
+        ("gzip", PROJECT, 400, "not valid gzip"),
+        ("gzip", gzip.compress(PROJECT)[:-9], 400, "cut short"),
+    ],
     ids=["unknown", "plain", "cut"],
 )
 def test_a_body_that_cannot_be_expanded_is_told_why(mock, coding, body, status, words):

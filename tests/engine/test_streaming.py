@@ -56,7 +56,10 @@ def test_a_stream_is_chunked_and_the_journal_has_its_events(server):
     response = fetch(sandbox)
     assert (response.headers["Transfer-Encoding"], response.data) == ("chunked", b"".join(EVENTS))
     entry = sandbox.request(1)
-    assert (entry["stream"], entry["response"]["events"]) == ({"events": 4, "ended": "complete"}, [it.decode() for it in EVENTS])
+    assert (entry["stream"], entry["response"]["events"]) == (
+        {"events": 4, "ended": "complete"},
+        [it.decode() for it in EVENTS],
+    )
 
 
 @pytest.mark.parametrize(

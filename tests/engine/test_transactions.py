@@ -33,7 +33,9 @@ def create_project(call):
 """
 CHANGES = st.sampled_from(["create", "delete", "rename", "schedule"])
 REFUSALS = st.sampled_from(["raise", "answer"])
-STEPS = st.recursive(st.lists(CHANGES | REFUSALS, max_size=3), lambda it: st.lists(CHANGES | it, max_size=4), max_leaves=5)
+STEPS = st.recursive(
+    st.lists(CHANGES | REFUSALS, max_size=3), lambda it: st.lists(CHANGES | it, max_size=4), max_leaves=5
+)
 
 
 def test_a_refused_call_leaves_the_sandbox_as_if_it_had_never_come(mock, tmp_path):
@@ -42,7 +44,9 @@ def test_a_refused_call_leaves_the_sandbox_as_if_it_had_never_come(mock, tmp_pat
 
     def run(*calls):
         api = server.api()
-        statuses = [api.post("/projects", {"name": "outer", "notes": str(it).replace("'", '"')}).status_code for it in calls]
+        statuses = [
+            api.post("/projects", {"name": "outer", "notes": str(it).replace("'", '"')}).status_code for it in calls
+        ]
         api.clock.advance(1)
         ran = server.app.site.engine.sandboxes.by_id[api.sandbox.id].counts.get("ran", 0)
         return statuses, (api.sandbox.records("projects"), ran)
