@@ -1,15 +1,17 @@
-"""A typed client of the control API, for tests and scripts. It needs only the standard library."""
+"""A typed client of the control API, for tests and scripts."""
 
 import json
 import os
 from datetime import UTC, date, datetime, timedelta
-from http.client import HTTPConnection, HTTPSConnection
+from ssl import SSLContext
 from typing import Any, Self
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
+from mockapi.control.connections import Connections
 from mockapi.core.finding import Finding
 
-TIMEOUT = 30
+type Match = str | dict[str, Any]
+"""An operation's id, or `{operation?, method?, path?, query?, headers?, body?}`."""
 
 
 class ControlError(Exception):
@@ -23,10 +25,11 @@ class ControlError(Exception):
 class Server:
     """A running mockapi. `control_token` defaults to `MOCKAPI_CONTROL_TOKEN`."""
 
-    def __init__(self, url: str, *, control_token: str | None = None) -> None:
+    def __init__(self, url: str, *, control_token: str | None = None, tls: SSLContext | None = None) -> None:
         self.url = url.rstrip("/")
         secret = control_token or os.environ.get("MOCKAPI_CONTROL_TOKEN")
-        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {secret}"} if secret else {})
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {secret}"} if secret else {})
+        self._connections = Connections(self.url, headers, tls)
 
     def sandbox(
         self,
@@ -46,6 +49,23 @@ class Server:
     def existing(self, sandbox_id: str = "default") -> Sandbox:
         return Sandbox(self, self.call("GET", f"/sandboxes/{quote(sandbox_id)}"))
 
+    def sandboxes(self) -> list[dict[str, Any]]:
+        """The ready-made sandboxes, then the newest others."""
+        return list(self.call("GET", "/sandboxes")["sandboxes"])
+
+    def health(self) -> dict[str, Any]:
+        return dict(self.call("GET", "/health"))
+
+    def document(self) -> dict[str, Any]:
+        """The mocked API's OpenAPI document, as it is served."""
+        return dict(self.call("GET", "/openapi.json"))
+
+    def control_document(self) -> dict[str, Any]:
+        return dict(self.call("GET", "/control.json"))
+
+    def fixture_schema(self) -> dict[str, Any]:
+        return dict(self.call("GET", "/fixture.json"))
+
     def profile(self) -> dict[str, Any]:
         """The mocked API's title, plans, errors, scopes and operations."""
         return dict(self.call("GET", "/profile"))
@@ -60,15 +80,7 @@ class Server:
         return json.loads(answer) if answer else None
 
     def exchange(self, method: str, path: str, payload: bytes | None) -> tuple[int, bytes]:
-        """A connection for each call keeps the client safe to share between threads, and free of proxies."""
-        address = urlsplit(self.url)
-        connection = (HTTPSConnection if address.scheme == "https" else HTTPConnection)(address.netloc, timeout=TIMEOUT)
-        try:
-            connection.request(method, path, payload, self._headers)
-            response = connection.getresponse()
-            return response.status, response.read()
-        finally:
-            connection.close()
+        return self._connections.exchange(method, path, payload)
 
 
 class Clock:
@@ -113,6 +125,9 @@ class Sandbox:
         """Any control call on this sandbox. `path` is what follows its own."""
         return self.server.call(method, f"/sandboxes/{quote(self.id)}{path}", body)
 
+    def describe(self) -> dict[str, Any]:
+        return dict(self.call("GET", ""))
+
     def reset(self) -> None:
         self.call("POST", "/reset")
 
@@ -142,6 +157,9 @@ class Sandbox:
         counters = self.call("GET", "/usage")["counters"]
         return [it for it in counters if limit in (None, it["limit"]) and scope in (None, it["scope"])]
 
+    def caps(self) -> list[dict[str, Any]]:
+        return list(self.call("GET", "/usage")["caps"])
+
     def set_usage(
         self,
         limit: str,
@@ -157,7 +175,8 @@ class Sandbox:
 
     def inject(self, error: str | None = None, **options: Any) -> None:
         """`options` are the members of a fault. There `None` has a meaning, as in `retry_after=None`."""
-        self.call("POST", "/faults", _given(error=error) | options)
+        match = {"match": _whole(options["match"])} if "match" in options else {}
+        self.call("POST", "/faults", _given(error=error) | options | match)
 
     def faults(self) -> list[dict[str, Any]]:
         """Those that can still strike, each with how many calls it has `struck` and how many answers are `held`."""
@@ -169,6 +188,10 @@ class Sandbox:
     def clear_faults(self) -> None:
         self.call("DELETE", "/faults")
 
+    def collections(self) -> list[dict[str, Any]]:
+        """Each with its `name` and `count`."""
+        return list(self.call("GET", "/records")["collections"])
+
     def records(self, collection: str) -> list[dict[str, Any]]:
         return list(self.call("GET", f"/records/{quote(collection, safe='')}")["records"])
 
@@ -176,11 +199,9 @@ class Sandbox:
         """Replace a collection with a list of records, or with a count of samples."""
         return list(self.call("PUT", f"/records/{quote(collection, safe='')}", records)["records"])
 
-    def stub(self, match: str | dict[str, Any], **answer: Any) -> dict[str, Any]:
-        """`match` is an operation's id, or a whole match. `answer` has the other members of a stub."""
-        return dict(
-            self.call("POST", "/stubs", {"match": {"operation": match} if isinstance(match, str) else match} | answer)
-        )
+    def stub(self, match: Match, **answer: Any) -> dict[str, Any]:
+        """`answer` has the other members of a stub."""
+        return dict(self.call("POST", "/stubs", {"match": _whole(match)} | answer))
 
     def stubs(self) -> list[dict[str, Any]]:
         """Each with its `hits`."""
@@ -214,16 +235,39 @@ class Sandbox:
     def timeline(self, last: int = 50) -> str:
         return "\n".join(f"#{entry['id']} {entry['line']}" for entry in self.requests(last=last))
 
+    def assert_called(self, match: Match = "", *, times: int | None = None, **conditions: Any) -> list[dict[str, Any]]:
+        """Fails, with the near misses, unless a call matches, or exactly `times` do. Gives the calls that match."""
+        __tracebackhide__ = True
+        answer = self.call("POST", "/matches", _given(match=_whole(match or {}) | conditions, times=times))
+        if answer["failure"]:
+            raise AssertionError(answer["failure"])
+        return list(answer["requests"])
+
+    def assert_no_drift(self) -> None:
+        __tracebackhide__ = True
+        _fail("The upstream's answers broke the document.", self.drift(), "operation", "status")
+
     def report(self) -> list[Finding]:
         return list(self.call("GET", "/report")["findings"])
 
     def assert_well_behaved(self) -> None:
         """Fails for the findings of severity `fail`. Warnings pass."""
         __tracebackhide__ = True
-        failures = [it for it in self.report() if it["severity"] == "fail"]
-        lines = [f"{it['rule']}: {it['message']} (requests {', '.join(map(str, it['requests']))})" for it in failures]
-        if lines:
-            raise AssertionError("The client misbehaved.\n" + "\n".join(lines))
+        _fail("The client misbehaved.", [it for it in self.report() if it["severity"] == "fail"], "rule")
+
+
+def _fail(heading: str, findings: list[Any], *labels: str) -> None:
+    __tracebackhide__ = True
+    lines = [heading]
+    for it in findings:
+        calls = f" (requests {', '.join(map(str, it['requests']))})" if it["requests"] else ""
+        lines.append(f"{' '.join(str(it[label]) for label in labels)}: {it['message']}{calls}")
+    if findings:
+        raise AssertionError("\n".join(lines))
+
+
+def _whole(match: Match) -> dict[str, Any]:
+    return {"operation": match} if isinstance(match, str) else match
 
 
 def _instant(value: object) -> str:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ssl import SSLContext
 from tempfile import TemporaryFile
 
 from mockapi.control.client import Server
@@ -16,7 +17,7 @@ class LaunchError(Exception):
 
 
 @contextmanager
-def launch(target: str | os.PathLike[str], *options: str) -> Iterator[Server]:
+def launch(target: str | os.PathLike[str], *options: str, tls: SSLContext | None = None) -> Iterator[Server]:
     """Run `mockapi serve TARGET OPTIONS` for the length of a block. It also ends if this process is killed."""
     command = [sys.executable, "-P", "-m", "mockapi", "serve", os.fspath(target), "--port", "0", "--quiet", *options]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MOCKAPI_")}
@@ -32,7 +33,7 @@ def launch(target: str | os.PathLike[str], *options: str) -> Iterator[Server]:
                 process.wait()
                 errors.seek(0)
                 raise LaunchError(errors.read().strip())
-            yield Server(url[0])
+            yield Server(url[0], tls=tls)
         finally:
             process.terminate()
             process.communicate()

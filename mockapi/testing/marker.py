@@ -1,26 +1,30 @@
 """Reads what a test's `mockapi` markers ask for."""
 
 import os
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
+from msgspec import Struct
 
 from mockapi.core import bundled
 from mockapi.core.time import format_instant, parse_instant
 
-SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock")
-OPTIONS = ("target", *SANDBOX_OPTIONS, "limit", "dialect", "strict_auth", "real_time")
+SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock", "records")
+SERVE_OPTIONS = (
+    *("limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"),
+    *("upstream_header", "record", "host", "port", "allow_host", "certfile", "keyfile"),
+)
+FLAGS = ("strict-auth", "stateless", "watch")
+OPTIONS = ("target", *SANDBOX_OPTIONS, *SERVE_OPTIONS, "real_time")
 
 
 class MarkerError(Exception):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Wanted:
+class Wanted(Struct, frozen=True):
     target: str | None
     serve: tuple[str, ...]
     """Options of `mockapi serve`."""
@@ -56,19 +60,30 @@ def read_markers(test: pytest.Item) -> Wanted:
     elif target := test.config.getini("mockapi_target"):
         target = _locate(target, bundled.profiles(), [root])
 
-    limits = given.get("limit") or ()
-    serve = [f"--limit={it}" for it in (limits if isinstance(limits, list | tuple) else [limits])]
-    if dialect := given.get("dialect"):
-        serve.append(f"--dialect={_locate(dialect, {*bundled.dialects(), 'none'}, folders)}")
-    if given.get("strict_auth"):
-        serve.append("--strict-auth")
+    for name in ("dialect", "ref_root", "certfile", "keyfile"):
+        if given.get(name):
+            built_in = {*bundled.dialects(), "none"} if name == "dialect" else ()
+            given[name] = _locate(given[name], built_in, folders, Path.is_dir if name == "ref_root" else Path.is_file)
+    if given.get("record"):
+        given["record"] = folders[0] / _locate(given["record"], (), ())
+    serve = [word for name in SERVE_OPTIONS for word in _words(name.replace("_", "-"), given.get(name))]
     sandbox = {"speed": int(real_time)} | {name: given[name] for name in SANDBOX_OPTIONS if name in given}
     return Wanted(target or None, tuple(serve), sandbox, real_time)
 
 
-def _locate(name: object, built_in: Container[str], folders: Iterable[Path]) -> str:
+def _words(option: str, value: object) -> list[str]:
+    """An option as the command line spells it. A list repeats it, and so does a dictionary of headers."""
+    if isinstance(value, Mapping):
+        value = [f"{name}: {it}" for name, it in value.items()]
+    values = value if isinstance(value, list | tuple) else [value]
+    return [f"--{option}" if option in FLAGS else f"--{option}={it}" for it in values if it]
+
+
+def _locate(
+    name: object, built_in: Container[str], folders: Iterable[Path], exists: Callable[[Path], bool] = Path.is_file
+) -> str:
     """What is found nowhere is left for the server, whose message lists the built-in names."""
     if not isinstance(name, str | os.PathLike):
         raise MarkerError(f"The marker needs a name or a path, not {name!r}.")
     files = () if name in built_in else (folder / name for folder in folders)
-    return str(next((it.resolve() for it in files if it.is_file()), name))
+    return str(next((it.resolve() for it in files if exists(it)), name))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import ssl
 from contextlib import ExitStack
 from http.client import HTTPException
 from typing import Any
@@ -9,6 +10,10 @@ from typing import Any
 from mockapi.control.client import ControlError, Server
 from mockapi.control.launch import LaunchError, launch
 from mockapi.core.settings import DEFAULT_TARGET
+lazy from mockapi.control.summary import summary
+lazy from mockapi.engine.engine import Engine
+lazy from mockapi.engine.profile import load_profile
+lazy from mockapi.spec import FileError
 
 
 class Servers(ExitStack):
@@ -22,15 +27,19 @@ class Servers(ExitStack):
         key = (url, target, *options) if url else (None, target or DEFAULT_TARGET, *options)
         if key not in self._known:
             try:
-                self._known[key] = (
-                    _connect(url, target) if url else self.enter_context(launch(target or DEFAULT_TARGET, *options))
-                )
+                self._known[key] = _connect(url, target) if url else self._launch(target or DEFAULT_TARGET, options)
             except LaunchError as problem:
                 self._known[key] = str(problem)
         found = self._known[key]
         if isinstance(found, str):
             raise LaunchError(found)
         return found
+
+    def _launch(self, target: str, options: tuple[str, ...]) -> Server:
+        """We started this server ourselves, so a `certfile` of the test's own making needs no authority behind it."""
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+        return self.enter_context(launch(target, *options, tls=tls))
 
 
 def _connect(url: str, target: str | None) -> Server:
@@ -56,11 +65,6 @@ def _connect(url: str, target: str | None) -> Server:
 
 def _summary(target: str) -> Any:
     """Targets are compared by content, since a container knows the same file under another path."""
-    from mockapi.control.summary import summary
-    from mockapi.engine.engine import Engine
-    from mockapi.engine.profile import load_profile
-    from mockapi.spec import FileError
-
     try:
         return json.loads(json.dumps(summary(Engine(load_profile(target)))))
     except FileError as problem:
