@@ -9,7 +9,8 @@ from mockapi.core.time import DAY, SECOND, http_date
 from mockapi.engine.profile import Profile
 from mockapi.engine.route import Route
 from mockapi.fixture.model import ErrorShape, Fixture, Plan
-from mockapi.judge.refusal import Terms, kind_of, states_retry_after
+from mockapi.judge.context import reset_headers
+from mockapi.judge.refusal import kind_of, states_retry_after
 from mockapi.limits.limit import Limit
 from mockapi.spec import Operation
 
@@ -143,7 +144,7 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
 
     has_retry_after = "headers" not in throttle
     past = int(time.time()) - 5
-    epochs = {name: str(past) for name, relative in Terms.of(fixture).reset_headers.items() if not relative}
+    epochs = {name: str(past) for name, relative in reset_headers(fixture).items() if not relative}
     for_ever: Fault = {"times": None}
 
     about = "Refused every time, with no Retry-After"

@@ -16,7 +16,7 @@ def finding(rule: str, fails: bool, message: str, requests: Iterable[int] = ()) 
     return Finding(rule=rule, severity="fail" if fails else "warn", message=message, requests=cited)
 
 
-def about(rule: str, fails: bool, message: str, repeats: Sequence[Repeat]) -> Finding:
+def finding_of_repeats(rule: str, fails: bool, message: str, repeats: Sequence[Repeat]) -> Finding:
     """One finding for like repeats. The first is the one that the message describes."""
     doubt = "" if repeats[0].certain else " But that may have been another worker's call."
     cited = [entry.id for it in repeats[: MAX_CITED // 2] for entry in (it.refusal.entry, it.entry)]

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from mockapi.core.finding import Finding
 from mockapi.core.time import SECOND
-from mockapi.judge.finding import MAX_CITED, about, finding, name, refused, span
-from mockapi.judge.history import GRACE, History, Repeat, Run
-from mockapi.judge.refusal import CROWD, Refusal
+from mockapi.judge.finding import MAX_CITED, finding, finding_of_repeats, name, refused, span
+from mockapi.judge.history import TIMER_SLACK, Attempts, History, Repeat
+from mockapi.judge.refusal import SAME_MOMENT, Refusal
 
-PATIENT = 60 * SECOND
+SHORTEST_CAP = 60 * SECOND
+"""A client that caps its waits at this, or at more, is only warned."""
 MAX_ATTEMPTS = 25
 AT_ONCE = 30_000
 SAME_DELAY = 10_000
@@ -17,16 +18,16 @@ SAME_DELAY = 10_000
 
 def early_retry(history: History) -> Iterator[Finding]:
     def excusable(it: Repeat) -> bool:
-        return not (it.certain and it.refusal.binding and it.gap < PATIENT - GRACE)
+        return not (it.certain and it.refusal.binding and it.gap < SHORTEST_CAP - TIMER_SLACK)
 
     for run in history.runs:
         if early := sorted((it for it in run.repeats if _is_early(it, "retryable")), key=excusable):
             first, refusal = early[0], early[0].refusal
             message = (
-                f"{refused(refusal.entry)} with {refusal.header}, and the client came back after {span(first.gap)}. "
+                f"{refused(refusal.entry)} {refusal.told}, and the client came back after {span(first.gap)}. "
                 f"It should wait {span(refusal.due - refusal.sent)}, or give up."
             )
-            yield about("early-retry", not excusable(first), message, early)
+            yield finding_of_repeats("early-retry", not excusable(first), message, early)
 
 
 def other_calls_during_a_wait(history: History) -> Iterator[Finding]:
@@ -34,20 +35,20 @@ def other_calls_during_a_wait(history: History) -> Iterator[Finding]:
     waits: dict[object, tuple[Refusal, list[Repeat]]] = {}
     found = []
     for entry, refusal in history.calls:
-        if not (entry.limit and refusal and refusal.header) or entry.id in history.repeats:
+        if not (entry.limit and refusal and refusal.told) or entry.id in history.repeats:
             continue
         earlier, others = waits.get(entry.limit) or (None, [])
-        if earlier is None or entry.at >= earlier.due - GRACE or entry.changes != earlier.entry.changes:
+        if earlier is None or entry.at >= earlier.due - TIMER_SLACK or entry.changes != earlier.entry.changes:
             waits[entry.limit] = refusal, []
-        elif (repeat := history.follows(earlier, entry)) and not earlier.coincides_with(entry):
+        elif (repeat := history.follows(earlier, entry)) and not earlier.is_simultaneous_with(entry):
             found += [] if others else [(entry.limit[0], others)]
             others.append(repeat)
     for limit, others in found:
         message = (
-            f"{refused(others[0].refusal.entry)} with {others[0].refusal.header}, and the client sent other calls to "
+            f"{refused(others[0].refusal.entry)} {others[0].refusal.told}, and the client sent other calls to "
             f"{limit} during the wait. It could hold them back, since they are refused too."
         )
-        yield about("early-retry", False, message, others)
+        yield finding_of_repeats("early-retry", False, message, others)
 
 
 def retried_spent_quota(history: History) -> Iterator[Finding]:
@@ -59,7 +60,7 @@ def retried_spent_quota(history: History) -> Iterator[Finding]:
                 f"{refused(entry)}{lasts}, and the client tried again after {span(early[0].gap)}. "
                 "It should report the error: this refusal is not to be retried."
             )
-            yield about("retried-spent-quota", True, message, early)
+            yield finding_of_repeats("retried-spent-quota", True, message, early)
 
 
 def retried_permanent_error(history: History) -> Iterator[Finding]:
@@ -73,10 +74,10 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
         if repeats := _surest_first(repeats):
             entry = repeats[0].refusal.entry
             # `mockapi check` gives out one token, so a client that refreshes its token ends up with the same one.
-            refreshed = entry.status == 401 and len(repeats) <= (history.terms.callers or 0)
+            refreshed = entry.status == 401 and len(repeats) <= (history.context.callers or 0)
             advice = "That is right only with a fresh credential." if refreshed else "It should report the error."
             message = f"{refused(entry)}, and the client sent the same call again. {advice}"
-            yield about("retried-permanent-error", not refreshed, message, repeats)
+            yield finding_of_repeats("retried-permanent-error", not refreshed, message, repeats)
 
 
 def unbounded_retries(history: History) -> Iterator[Finding]:
@@ -102,23 +103,24 @@ def no_backoff(history: History) -> Iterator[Finding]:
         instant = [
             it
             for it in run.repeats
-            if _is_unguided(it.refusal)
+            if _states_no_wait(it.refusal)
             and it.gap < AT_ONCE
             and (it.certain or it.entry.connection == it.refusal.entry.connection)
         ]
         if len(instant) > 1:
+            refusal = instant[0].refusal
             message = (
-                f"{refused(instant[0].refusal.entry)} with no wait to follow, and the client came straight back "
-                f"{len(instant)} times. It should pause, for longer each time."
+                f"{refused(refusal.entry)} {refusal.told or 'with no wait to follow'}, and the client came "
+                f"straight back {len(instant)} times. It should pause, for longer each time."
             )
-            yield about("no-backoff", False, message, instant)
+            yield finding_of_repeats("no-backoff", False, message, instant)
 
 
 def no_jitter(history: History) -> Iterator[Finding]:
     crowds: dict[int, list[Repeat]] = defaultdict(list)
     for repeat in history.repeats.values():
-        if _is_unguided(repeat.refusal) and not repeat.refusal.coincides_with(repeat.entry):
-            crowds[repeat.refusal.sent // max(1, int(CROWD * repeat.entry.speed))].append(repeat)
+        if _states_no_wait(repeat.refusal) and not repeat.refusal.is_simultaneous_with(repeat.entry):
+            crowds[repeat.refusal.sent // max(1, int(SAME_MOMENT * repeat.entry.speed))].append(repeat)
     for crowd in crowds.values():
         if found := lockstep([it.gap for it in crowd], [it.entry.id for it in crowd]):
             yield found
@@ -129,14 +131,14 @@ def lockstep(delays: Sequence[int], requests: Sequence[int]) -> Finding | None:
     if len(delays) < 3 or min(delays) < AT_ONCE or max(delays) - min(delays) > SAME_DELAY:
         return None
     message = (
-        f"{len(delays)} calls were refused with no wait to follow, and each came back after {span(min(delays))}. "
+        f"{len(delays)} calls were refused with no time to wait, and each came back after {span(min(delays))}. "
         "The client should add a random part to its pauses, or its workers will return in lockstep."
     )
     return finding("no-jitter", False, message, requests)
 
 
 def too_concurrent(history: History) -> Iterator[Finding]:
-    plans = history.terms.fixture.plans.values()
+    plans = history.context.fixture.plans.values()
     limits = {it.name for plan in plans for it in plan.limits.values() if it.window.kind == "in-flight"}
     crowded = defaultdict(list)
     for entry, _ in history.calls if limits else ():
@@ -148,10 +150,10 @@ def too_concurrent(history: History) -> Iterator[Finding]:
 
 
 def _is_early(repeat: Repeat, kind: str) -> bool:
-    return repeat.refusal.kind == kind and repeat.entry.at < repeat.refusal.due - GRACE
+    return repeat.refusal.kind == kind and repeat.entry.at < repeat.refusal.due - TIMER_SLACK
 
 
-def _is_unguided(refusal: Refusal) -> bool:
+def _states_no_wait(refusal: Refusal) -> bool:
     return refusal.kind == "retryable" and refusal.due == refusal.entry.at
 
 
@@ -159,8 +161,9 @@ def _surest_first(repeats: list[Repeat]) -> list[Repeat]:
     return sorted(repeats, key=lambda it: not it.certain)
 
 
-def _most_workers(run: Run, history: History) -> int:
+def _most_workers(run: Attempts, history: History) -> int:
     """Each attempt that is not certainly a repeat may be a worker of its own, unless one connection kept on and on."""
     repeats = {it.entry.id for it in run.repeats if it.certain}
     kept_on = repeats and len({it.entry.connection for it in run.refusals}) == 1
-    return history.terms.callers or (1 if kept_on else sum(it.entry.id not in repeats for it in run.refusals))
+    possible = 1 if kept_on else sum(it.entry.id not in repeats for it in run.refusals)
+    return history.context.callers or min(possible, history.context.max_workers or possible)

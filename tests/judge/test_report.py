@@ -336,12 +336,12 @@ def test_a_new_key_is_a_new_write_once_the_old_key_has_been_retried(host):
     assert found(host) == []
 
 
-def test_repeating_a_lost_write_with_no_key_warns(host):
+def test_repeating_a_lost_write_with_no_key_is_a_duplicate(host):
     host.sandbox.inject(status=502, commit=True)
     assert create(host) == 502
     host.clock.advance(1)
     create(host)
-    assert found(host) == [("idempotency-key-changed", "warn")]
+    assert found(host) == [("duplicate-write", "fail")]
 
 
 @pytest.mark.parametrize(
