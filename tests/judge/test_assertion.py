@@ -94,7 +94,7 @@ def test_more_calls_into_a_wait_than_there_are_workers_is_a_hot_loop(news, calls
 
 def test_one_threads_next_write_after_a_refused_one_is_no_retry():
     api = in_process("hosttracker").api()
-    api.sandbox.inject("unavailable")
+    api.sandbox.inject("internal_error")
     assert [api.post("/monitor", {"type": "http", "url": f"https://{it}.example.org"}).status_code for it in "ab"] == [
         503,
         201,
