@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
-from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from typing import Protocol
@@ -134,7 +133,7 @@ class Outbox:
             self._release(delivery)
         else:
             delivery.next_at = at + waits[0]
-            sandbox.scheduler.at(delivery.next_at, partial(on_commit, self._line_up, sandbox, rules, delivery))
+            sandbox.scheduler.at(at + waits[0], lambda due: on_commit(self._line_up, sandbox, rules, delivery, due))
         with Transaction():
             rules.attempted(sandbox, delivery)
         sandbox.now()  # the clock may be past the retry already
@@ -143,7 +142,9 @@ class Outbox:
     async def _attempt(self, rules: Rules, delivery: WebhookDelivery, at: int) -> bool:
         headers, body = rules.signed(delivery.event, delivery.subscriber, at)
         attempt = Attempt(at, headers)
-        await client.deliver(attempt, delivery.event.method, delivery.subscriber.url, body, rules.timeout, self.settings.port)
+        await client.deliver(
+            attempt, delivery.event.method, delivery.subscriber.url, body, rules.timeout, self.settings.port
+        )
         delivery.attempts.append(attempt)
         return attempt.succeeded
 

@@ -19,21 +19,21 @@ def new_secret(random: Random) -> str:
     return PREFIX + b64encode(random.randbytes(24)).decode()
 
 
-def standard(event: Event, secrets: Sequence[str], seconds: int) -> dict[str, str]:
+def standard_key(secret: str) -> bytes:
+    """As the reference library reads a secret. It is empty for one that the library cannot use."""
+    try:
+        return b64decode(secret.removeprefix(PREFIX) + "==")
+    except ValueError:
+        return b""
+
+
+def standard(
+    event: Event, secrets: Sequence[str], seconds: int, key: Callable[[str], bytes] = standard_key
+) -> dict[str, str]:
     """Standard Webhooks."""
     signed = f"{event.id}.{seconds}.".encode() + event.body
-    digests = (hmac.digest(standard_key(it) or it.removeprefix(PREFIX).encode(), signed, "sha256") for it in secrets)
-    signatures = " ".join(f"v1,{b64encode(it).decode()}" for it in digests)
+    signatures = " ".join(f"v1,{b64encode(hmac.digest(key(it), signed, 'sha256')).decode()}" for it in secrets)
     return {"webhook-id": event.id, "webhook-timestamp": str(seconds), "webhook-signature": signatures}
-
-
-def standard_key(secret: str) -> bytes | None:
-    """None unless the secret is base64, as Standard Webhooks asks."""
-    text = secret.removeprefix(PREFIX).rstrip("=")
-    try:
-        return b64decode(text + "=" * (-len(text) % 4), validate=True)
-    except ValueError:
-        return None
 
 
 def timestamped(event: Event, secrets: Sequence[str], seconds: int) -> str:
