@@ -1,6 +1,6 @@
 """Install the peers, run them beside mockapi in interleaved rounds, and print the ratios.
 
-Needs Linux, Node, Java and wrk. Give OpenAPI documents as arguments to time their start-up against Prism's too.
+Needs Linux, Node, Java and wrk. Give OpenAPI documents as arguments to time their start-up against Steady's and Prism's too.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory, mkdtemp
 
 import workload
 import yaml
@@ -19,7 +20,7 @@ from harness import MOCKAPI, running, table
 from mockapi.spec import example_request, load_document
 
 HOME = Path(__file__).with_name(".peers")
-NPM = ["@stoplight/prism-cli@5.16.0", "wiremock@3.13.2", "@mockoon/cli@9.9.0"]
+NPM = ["@stoplight/prism-cli@5.16.0", "wiremock@3.13.2", "@mockoon/cli@9.9.0", "@stdy/cli@0.22.2"]
 MEASURES = {
     "Launch to first 200, ms": "lower",
     "Launch plus 1,000 calls, ms": "lower",
@@ -50,6 +51,19 @@ def mockapi(target):
     return [MOCKAPI, "serve", target, "--port", "PORT", "--quiet"]
 
 
+def steady(document):
+    """Its own binary, without the Node script that npm puts in front of it."""
+    return [
+        next(HOME.glob("node_modules/@stdy/cli-*/bin/steady")),
+        "--host",
+        "127.0.0.1",
+        "-p",
+        "PORT",
+        "--log=false",
+        document,
+    ]
+
+
 def prism(document):
     return [HOME / "node_modules/.bin/prism", "mock", document, "-h", "127.0.0.1", "-p", "PORT", "-v", "silent"]
 
@@ -68,6 +82,7 @@ def servers():
     ]
     return {
         "mockapi": mockapi(HOME / "mockapi.yaml"),
+        "Steady": steady(HOME / "openapi.yaml"),
         "Prism": prism(HOME / "openapi.yaml"),
         "WireMock": ["java", "-jar", jar, "--bind-address", "127.0.0.1", "--port", "PORT", *quiet_wiremock],
         "Mockoon": [HOME / "node_modules/.bin/mockoon-cli", "start", "-l", "127.0.0.1", "-p", "PORT", *quiet_mockoon],
@@ -124,17 +139,21 @@ def first_call(path):
 
 
 def start_up(path, rounds):
-    call, times = first_call(path), {mockapi: [], prism: []}
-    for _ in range(rounds):
-        for command, taken in times.items():
-            try:
-                with running(command(path), call) as server:
-                    taken.append(server.first_200 * 1000)
-            except RuntimeError as failure:
-                print(path.name, failure, file=sys.stderr)
-    medians = [median(taken) if taken else None for taken in times.values()]
-    lead = f"{medians[1] / medians[0]:.1f}x" if all(medians) else ""
-    return f"{path.parent.name}/{path.name}", *(f"{it:,.0f}" if it else "fails" for it in medians), lead
+    """A first launch has an empty cache, as in a new container."""
+
+    def first_time(path):
+        return ["env", f"XDG_CACHE_HOME={mkdtemp(dir=caches)}", *mockapi(path)]
+
+    call, times = first_call(path), {first_time: [], mockapi: [], steady: [], prism: []}
+    with TemporaryDirectory() as caches:
+        for _ in range(rounds):
+            for command, taken in times.items():
+                try:
+                    with running(command(path), call) as server:
+                        taken.append(server.first_200 * 1000)
+                except RuntimeError as failure:
+                    print(path.name, failure, file=sys.stderr)
+    return f"{path.parent.name}/{path.name}", *(f"{median(it):,.0f}" if it else "fails" for it in times.values())
 
 
 def main():
@@ -142,13 +161,13 @@ def main():
     parser.add_argument("documents", nargs="*", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=int, default=4, help="The length of each throughput run.")
-    parser.add_argument("--peers", nargs="*", default=["Prism", "WireMock", "Mockoon", "mocklimit"])
+    parser.add_argument("--peers", nargs="*", default=["Steady", "Prism", "WireMock", "Mockoon", "mocklimit"])
     options = parser.parse_args()
     install()
     compare(["mockapi", *options.peers], options.rounds, options.seconds)
     if options.documents:
         rows = (start_up(path.resolve(), options.rounds) for path in options.documents)
-        table(["Launch to first 200, ms", "mockapi", "Prism", "Lead"], rows)
+        table(["Launch to first 200, ms", "mockapi, first time", "mockapi, again", "Steady", "Prism"], rows)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isawaitable, isfunction, signature
 from pathlib import Path
@@ -70,7 +69,7 @@ class OwnHandler(Struct, frozen=True):
 
 def load_handlers(path: Path, document: Document, problems: list[str]) -> dict[str, OwnHandler]:
     """By operation id. A function's name is the id, whatever the case and punctuation of either."""
-    spec = spec_from_file_location("mockapi_handlers", path, loader=SourceFileLoader("mockapi_handlers", str(path)))
+    spec = spec_from_file_location("mockapi_handlers", path.with_suffix(".py"))
     assert spec
     module = sys.modules[spec.name] = module_from_spec(spec)
     if (folder := str(path.resolve().parent)) not in sys.path:
