@@ -1,12 +1,14 @@
 """The Flask app. Control calls take Flask's usual path, and mocked calls go straight to the engine."""
 
-from collections.abc import AsyncIterable, Iterable, Iterator
+import asyncio
+from collections.abc import AsyncIterable, Coroutine, Iterable, Iterator
+from functools import cache
 from io import BytesIO
-from threading import RLock
+from threading import Thread
 from typing import Any
 from urllib.parse import quote
-lazy import asyncio
 
+import uvloop
 from flask import Flask
 
 from mockapi.control.api import control_api
@@ -25,7 +27,6 @@ class MockApp(Flask):
     def __init__(self, site: Site) -> None:
         super().__init__(__name__, static_folder=None)
         self.site = site
-        self._lock = RLock()
         self.register_blueprint(control_api(site))
 
     def wsgi_app(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -34,11 +35,14 @@ class MockApp(Flask):
         address = environ.get("REMOTE_ADDR", "")
         connection = Connection(f"{address}:{environ.get('REMOTE_PORT', '')}", address, environ["wsgi.url_scheme"])
         request = self._read(environ)
-        with self._lock:
+
+        async def answer() -> Iterable[bytes]:
             reply = self.site.answer(request, connection)
             if reply is None:
                 return self.control(environ | {"wsgi.input": BytesIO(request.body)}, start_response)
-            return _send(reply if isinstance(reply, Reply) else asyncio.run(reply), request.method, start_response)
+            return _send(reply if isinstance(reply, Reply) else await reply, request.method, start_response)
+
+        return _run(answer())
 
     def control(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         return super().wsgi_app(environ, start_response)
@@ -68,12 +72,23 @@ def _send(reply: Reply, method: str, start_response: Any) -> Iterable[bytes]:
 def _pieces(pieces: AsyncIterable[bytes | Delivery], delivery: Delivery) -> Iterator[bytes]:
     source, delivery.abandoned = aiter(pieces), True
     try:
-        with asyncio.Runner() as runner:
-            while (piece := runner.run(anext(source, None))) is not None:
-                yield piece if isinstance(piece, bytes) else b""
+        while (piece := _run(asyncio.wait_for(anext(source, None), None))) is not None:
+            yield piece if isinstance(piece, bytes) else b""
         delivery.abandoned = False
     finally:
-        delivery.finish()
+        _loop().call_soon_threadsafe(delivery.finish)
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """As under `mockapi serve`, all state belongs to one loop, which sends webhooks between calls too."""
+    loop = uvloop.new_event_loop()
+    Thread(target=loop.run_forever, name="mockapi", daemon=True).start()
+    return loop
+
+
+def _run[T](work: Coroutine[Any, Any, T]) -> T:
+    return asyncio.run_coroutine_threadsafe(work, _loop()).result()
 
 
 def create_app(target: str | None = None, **options: Any) -> MockApp:

@@ -107,6 +107,9 @@ class Engine:
     def render(self, exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply:
         return refuse(exchange, error, headers)
 
+    def send_event(self, exchange: Exchange, event: str, data: Any) -> None:
+        self.responders.send_event(exchange.sandbox, event, data)
+
     def invoke(self, exchange: Exchange, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]:
         own = ("content-", "if-", self._idempotency_header)
         headers = {name: value for name, value in exchange.request.headers.items() if not name.startswith(own)}

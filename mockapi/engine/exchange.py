@@ -27,6 +27,8 @@ class Pipeline(Protocol):
 
     def render(self, exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply: ...
 
+    def send_event(self, exchange: Exchange, event: str, data: Any) -> None: ...
+
     def invoke(self, exchange: Exchange, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]: ...
 
 
@@ -155,3 +157,6 @@ class Exchange:
 
     def invoke(self, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]:
         return self.pipeline.invoke(self, method, path, body)
+
+    def send_event(self, event: str, data: Any) -> None:
+        self.pipeline.send_event(self, event, data)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.time import to_datetime
@@ -40,6 +41,8 @@ class Backstage(Protocol):
         """The body that this error would have, for an answer that reports failures inside itself."""
 
     def collection(self, name: str) -> MutableMapping[str, Record]: ...
+
+    def send_event(self, event: str, data: Any) -> None: ...
 
     def invoke(self, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]: ...
 
@@ -92,3 +95,7 @@ class Call(Struct):
         Gives its `Reply`, to be awaited if its handler waits. Its changes stand only if this call's do.
         """
         return self.backstage.invoke(method, path, body)
+
+    def send_event(self, event: str, data: Any = ABSENT) -> None:
+        """Send a webhook to its subscribers, unless the call is refused. `data` is merged over the event's sample."""
+        self.backstage.send_event(event, data)
