@@ -1,22 +1,42 @@
 """Finding the credentials in a request."""
 
+import re
 from base64 import b64decode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl
 
-from mockapi.spec import Request, Scheme
+from mockapi.spec import Request, Scheme, form_fields
 from mockapi.spec.request import header_key
 
 Credential = tuple[tuple[str, ...], str]
 """The names of the security schemes that it was sent by, if any, and its value."""
 
 
+def word_of(scheme: Scheme) -> str | None:
+    """What follows `Authorization:`, for a scheme of HTTP's own."""
+    if scheme.kind in ("bearer", "basic"):
+        return scheme.kind.title()
+    word = str(scheme.raw.get("scheme"))
+    return word.title() if str(scheme.raw.get("type")).lower() == "http" and word.isalnum() else None
+
+
 class CredentialFinder:
-    def __init__(self, schemes: Mapping[str, Scheme]) -> None:
-        self._by_word = {
-            kind: tuple(name for name, it in schemes.items() if it.kind == kind) for kind in ("bearer", "basic")
-        }
-        self._keys = [((name,), it) for name, it in schemes.items() if it.kind not in self._by_word]
+    def __init__(self, schemes: Mapping[str, Scheme], accepted: Iterable[str]) -> None:
+        """`accepted` are the vendor's own places, as `auth.accepts` spells them. Each stands for any scheme."""
+        self._by_word: dict[str, tuple[str, ...]] = {}
+        self._keys: list[tuple[tuple[str, ...], str, str]] = []
+        for name, scheme in schemes.items():
+            if word := word_of(scheme):
+                self._by_word[word.lower()] = (*self._by_word.get(word.lower(), ()), name)
+            else:
+                key = header_key(scheme.name) if scheme.kind == "header" else scheme.name
+                self._keys.append(((name,), scheme.kind, key))
+        for place in accepted:
+            kind, _, name = place.partition(" ")
+            if kind == "authorization":
+                self._by_word[name.lower()] = tuple(schemes)
+            else:
+                self._keys.append((tuple(schemes), kind, header_key(name) if kind == "header" else name))
 
     def find(self, request: Request) -> list[Credential]:
         found: list[Credential] = []
@@ -24,27 +44,38 @@ class CredentialFinder:
         if rest := rest.strip():
             word = word.lower()
             names = self._by_word.get(word, ())
-            found += [(names, it) for it in _basic_fields(rest)] if word == "basic" else [(names, rest)]
-        for names, scheme in self._keys:
-            if value := _api_key(request, scheme):
+            if word == "basic":
+                user, password = basic_pair(rest) or ("", "")
+                found = [(names, it) for it in (f"{user}:{password}", user, password) if it and (user or password)]
+            elif word == "digest":  # only a hash of the password travels, so the token is the user's name
+                found = [(names, it) for it in re.findall(r'\busername="([^"]+)"', rest)]
+            else:
+                found = [(names, rest)]
+        for names, kind, name in self._keys:
+            if value := request.headers.get(name) if kind == "header" else _elsewhere(request, kind, name):
                 found.append((names, value.rpartition(" ")[2]))  # it may follow a word, as in `Bot KEY`
         return found
 
 
-def _basic_fields(encoded: str) -> list[str]:
-    """The pair as a whole, then each field."""
+def basic_pair(encoded: str) -> tuple[str, str] | None:
     try:
-        pair = b64decode(encoded, validate=True).decode("latin-1")
+        user, colon, password = b64decode(encoded, validate=True).decode("latin-1").partition(":")
     except ValueError:
-        return []
-    user, colon, password = pair.partition(":")
-    return [it for it in (pair, user, password) if it] if colon and (user or password) else []
+        return None
+    return (user, password) if colon else None
 
 
-def _api_key(request: Request, scheme: Scheme) -> str | None:
-    if scheme.kind == "header":
-        return request.headers.get(header_key(scheme.name))
-    if scheme.kind == "query":
-        return dict(parse_qsl(request.query)).get(scheme.name)
+def repeats(request: Request) -> list[str]:
+    """Each value of an `Authorization` that came more than once, and was joined with commas. Otherwise none."""
+    joined = request.headers.get("authorization", "")
+    values = re.split(r", ?(?=[A-Za-z]+ +[^\s=])", joined) if "," in joined else []
+    return values if len(values) > 1 else []
+
+
+def _elsewhere(request: Request, kind: str, name: str) -> str | None:
+    if kind == "query":
+        return dict(parse_qsl(request.query)).get(name)
+    if kind == "form":
+        return form_fields(request).get(name) if name.encode() in request.body else None
     cookies = (it.strip().partition("=") for it in request.headers.get("cookie", "").split(";"))
-    return next((value for name, _, value in cookies if name == scheme.name), None)
+    return next((value for key, _, value in cookies if key == name), None)

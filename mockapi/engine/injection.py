@@ -7,7 +7,7 @@ from mockapi.core.delivery import Delivery
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import JSON, Reply
 from mockapi.core.time import http_date
-from mockapi.engine import inputs, metering
+from mockapi.engine import access, inputs, metering
 from mockapi.engine.exchange import Exchange
 from mockapi.limits.headers import milliseconds, whole_seconds
 from mockapi.limits.meter import Reading
@@ -56,7 +56,7 @@ def injected_error(exchange: Exchange, strike: Strike) -> ApiError:
         reading = exchange.sandbox.meter.tables[givers[0]].peek(("",) * len(givers[0].by), exchange.now)
     exchange.refused_by = None
     if reading is None:
-        return ApiError(shape.code, wait=strike.wait)
+        return ApiError(shape.code, wait=strike.wait, **access.reject_token(exchange, shape))
     spent: Reading = replace(reading, used=reading.allow or 0, blocked_until=exchange.now + (strike.wait or 0))
     exchange.readings = [spent if it is reading else it for it in readings]
     exchange.from_gateway = not reading.limit.report and (reading.limit.screen or reading.limit.counts == "failed-auth")

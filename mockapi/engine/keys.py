@@ -23,7 +23,7 @@ OF_CALL: dict[str, Callable[[Exchange], str]] = {
 
 def account_of(token: Token | None) -> str:
     """A sandbox's own tokens share its account. Any other credential is an account of its own."""
-    return token.name if token and not token.issued else ""
+    return token.name if token and not (token.parent or token).issued else ""
 
 
 def counter_key(limit: Limit, token: Token | None, scope: str, exchange: Exchange | None = None) -> Key:

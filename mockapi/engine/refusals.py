@@ -1,14 +1,16 @@
 """The one place where an error becomes HTTP, in the profile's shape."""
 
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.engine.exchange import Exchange
+from mockapi.engine.route import OAuthCall
 from mockapi.fixture.model import ErrorShape
 from mockapi.limits.headers import figure, milliseconds, whole_seconds
 from mockapi.limits.template import as_text, render
@@ -17,6 +19,10 @@ from mockapi.limits.template import as_text, render
 def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply:
     """`headers` are those that any answer to this call would have. The error's own may override or remove them."""
     shape = exchange.profile.fixture.errors[error.code]
+    if exchange.route.endpoint and "oauth_error" not in shape.vars:  # OAuth's clients look for `error` in any refusal
+        usual = exchange.profile.fixture.errors["invalid_grant"]
+        variables = {**shape.vars, "oauth_error": shape.code}
+        shape = replace(shape, body=usual.body, content_type=usual.content_type, vars=variables)
     known = _variables(exchange, error, shape)
     defaults = exchange.sandbox.fixture.vars
 
@@ -38,6 +44,8 @@ def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Repl
             reply.set_header(name, None)
         elif (value := filled(template)) is not None:
             reply.set_header(name, as_text(value))
+    if exchange.route.endpoint:
+        return cast(OAuthCall, exchange).refusal(reply)
     return exchange.profile.behaviour.refusal(exchange.call(), error, reply) if exchange.route.operation else reply
 
 

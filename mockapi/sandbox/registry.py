@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from mockapi.core.time import SECOND, real_time
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Setup
+from mockapi.sandbox.keyring import keyring
 from mockapi.sandbox.sandbox import Sandbox
-from mockapi.sandbox.tokens import Token, new_secret, spell
+from mockapi.sandbox.tokens import MINTED, Token, new_secret, spell
 
 MAX_SANDBOXES = 5_000
 IDLE_SECONDS = 3600
@@ -34,11 +35,25 @@ class Sandboxes:
                 self._add(Sandbox(name, tag, fixture, replace(setup, secret=setup.secret or name)))
         self.default = self.by_id[DEFAULT]
 
+    def home_of(self, value: str) -> Sandbox | None:
+        """The sandbox that a token is from, even if it no longer knows the token."""
+        if known := self.by_token.get(value):
+            return known[0]
+        return self.by_tag.get(minted[1]) if (minted := MINTED.search(value)) else None
+
+    def find(self, value: str) -> tuple[Sandbox, Token] | None:
+        """A sandbox's own token, or one that OAuth issued. Those are in no index, so they go with their sandbox."""
+        known = self.by_token.get(value)
+        if known is None and (sandbox := self.home_of(value)) and (token := keyring(sandbox).issued.get(value)):
+            return sandbox, token
+        return known
+
     def create(self, setup: Setup) -> Sandbox:
         tag = token_hex(6)
         return self._add(Sandbox(tag, tag, self._fixture, replace(setup, token=None, secret=None, tokens={})))
 
     def reset(self, sandbox: Sandbox) -> None:
+        keyring(sandbox).restore()
         sandbox.end()
         sandbox.start()
         self._populate(sandbox)
