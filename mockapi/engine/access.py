@@ -165,7 +165,9 @@ def _failure(exchange: Exchange) -> ApiError:
         detail = f"This call needs a credential in {places(profile.document.schemes, ways)}."
         return _unauthorized(profile, ways, "missing", detail, [])
     if token.kind not in USABLE:
-        return _unauthorized(profile, ways, "unknown", f"This is an OAuth {token.kind} token, not an access token.", sent)
+        return _unauthorized(
+            profile, ways, "unknown", f"This is an OAuth {token.kind} token, not an access token.", sent
+        )
     if token.grant.revoked:
         return _unauthorized(profile, ways, "revoked", "The token has been revoked.", sent)
     expired = _unauthorized(profile, ways, "expired", "The token has expired.", sent)

@@ -17,7 +17,6 @@ from mockapi.limits.coverage import Coverage, Subject
 from mockapi.limits.headers import HeaderWriter
 from mockapi.limits.limit import Cost, Limit
 from mockapi.spec import NoRoute, Operation, Request, WrongMethod
-lazy from mockapi.engine.oauth.described import operation_of
 
 Way = dict[str, tuple[str, ...]]
 """One of an operation's security alternatives: the scopes that it needs, by scheme."""
@@ -136,7 +135,7 @@ class Routes(dict[Operation | None, Route]):
         endpoints = self._provider.at(request.path) if self._provider else None
         if endpoints and (endpoint := endpoints.get(request.method)):
             if endpoint not in self._oauth:
-                self._oauth[endpoint] = Route(self.profile, endpoint.listed or operation_of(endpoint), endpoint)
+                self._oauth[endpoint] = Route(self.profile, endpoint.as_operation(), endpoint)
             return self._oauth[endpoint], {}, None
         try:
             operation, path_params = self.profile.document.route(request.method, request.path, request)

@@ -41,9 +41,13 @@ def test_authlib_logs_in_by_discovery_with_pkce_and_gets_a_signed_id_token(sandb
     found = requests.get(f"{sandbox.url}/realms/main/.well-known/openid-configuration").json()
     options = {"scope": "openid email notes:read", "redirect_uri": CALLBACK, "code_challenge_method": "S256"}
     with OAuth2Session(sandbox.token, **options) as session:
-        url, state = session.create_authorization_url(found["authorization_endpoint"], code_verifier=VERIFIER, nonce="n")
+        url, state = session.create_authorization_url(
+            found["authorization_endpoint"], code_verifier=VERIFIER, nonce="n"
+        )
         back = requests.get(url, allow_redirects=False).headers["Location"]
-        token = session.fetch_token(found["token_endpoint"], authorization_response=back, state=state, code_verifier=VERIFIER)
+        token = session.fetch_token(
+            found["token_endpoint"], authorization_response=back, state=state, code_verifier=VERIFIER
+        )
         assert session.get(f"{sandbox.url}/v1/notes").status_code == 200
     claims = jwt.decode(token["id_token"], KeySet.import_key_set(requests.get(found["jwks_uri"]).json())).claims
     assert (claims["iss"], claims["aud"], claims["nonce"]) == (f"{sandbox.url}/realms/main", sandbox.token, "n")

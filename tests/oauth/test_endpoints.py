@@ -128,7 +128,11 @@ def test_a_listed_token_operation_keeps_its_id_its_body_types_and_its_required_m
     login["responses"] = {"200": {"description": "A token.", "content": content}}
     client = served(tmp_path, flow("password", "login"), {"/login": {"post": login}})
     answer = client.http.post("/login", json={"username": "ada", "password": client.secret}).json
-    assert (answer["token_type"], answer["team"], client.get(answer["access_token"]).status_code) == ("bearer", "acme", 200)
+    assert (answer["token_type"], answer["team"], client.get(answer["access_token"]).status_code) == (
+        "bearer",
+        "acme",
+        200,
+    )
     assert client.sandbox.requests()[0]["operation"] == "logIn"
 
 

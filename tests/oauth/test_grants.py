@@ -59,7 +59,9 @@ def test_a_token_has_no_more_than_its_secret(client):
     ids=lambda value: value[:60],
 )
 def test_a_bad_token_request_gets_its_error_and_no_token(client, body, error):
-    answer = client.http.post("/oauth/token", data=body, auth=client.auth, content_type="application/x-www-form-urlencoded")
+    answer = client.http.post(
+        "/oauth/token", data=body, auth=client.auth, content_type="application/x-www-form-urlencoded"
+    )
     assert refusal(answer) == (400, error)
     assert all(" " <= it <= "~" and it not in '"\\' for it in answer.json["error_description"])
     assert client.sandbox.call("GET", "/tokens")["total"] == 1

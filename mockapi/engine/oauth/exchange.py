@@ -30,7 +30,9 @@ class OAuthExchange(Exchange):
     def meet(self, endpoint: Endpoint, form: Form, sandboxes: Sandboxes, *, lenient: bool) -> None:
         provider = self.profile.fixture.provider
         assert provider
-        issuer = self._issuer = Issuer(provider, endpoint, form, sandboxes, self.sandbox, self.now, self.origin, lenient)
+        issuer = self._issuer = Issuer(
+            provider, endpoint, form, sandboxes, self.sandbox, self.now, self.origin, lenient
+        )
         issuer.facts["endpoint"] = endpoint.role.lower()
         issuer.facts |= {"grant": form["grant_type"][:100]} if "grant_type" in form else {}
         self.note("oauth", issuer.facts)

@@ -50,7 +50,7 @@ def read_form(request: Request, endpoint: Endpoint, fixture: Fixture) -> Form:
             raise invalid(f"A parameter is longer than {MAX_KEPT} characters.")
     except ApiError as error:
         form.problem = error.with_traceback(None)
-        form |= {name: value for name, value in _from_header(request).items() if name not in form}
+        form |= _from_header(request)
     return form
 
 

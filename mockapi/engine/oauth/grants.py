@@ -7,7 +7,6 @@ from typing import Any
 
 from mockapi.core.errors import ApiError
 from mockapi.engine.oauth import openid
-from mockapi.engine.oauth.form import invalid
 from mockapi.engine.oauth.issuer import IDENTITY_SCOPES, Issuer, Scopes
 from mockapi.fixture.provider import DEVICE_GRANT
 from mockapi.sandbox.keyring import keyring
@@ -120,7 +119,9 @@ def _check(issuer: Issuer, given: Token, now: int) -> None:
     issuer.facts |= {"token": given.label, "state": (state := given.state(now))}
     if state != "valid":
         why = {"spent": "been used already", "expired": "expired", "revoked": "been revoked"}[state]
-        hint = " Each refresh gives a new one, which must be kept." if (given.kind, state) == ("refresh", "spent") else ""
+        hint = (
+            " Each refresh gives a new one, which must be kept." if (given.kind, state) == ("refresh", "spent") else ""
+        )
         raise ApiError("invalid_grant", f"The {given.kind} token has {why}.{hint}")
     _check_client(issuer, given)
     if given.session and given.session.secret not in (None, issuer.secret_name()):

@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+
 lazy from joserfc import jwt
 lazy from joserfc.jwk import RSAKey
 
@@ -71,7 +72,9 @@ def user_info(issuer: Issuer) -> dict[str, Any]:
         raise ApiError("unauthorized", "This needs a valid access token.", challenge=challenge)
     user = token.session.user if token.session else "user"
     if user is None or not token.allows("openid", issuer.sandbox.fixture.auth):
-        raise ApiError("missing_scope", "This needs a user, and the scope openid.", challenge=scope_challenge(["openid"]))
+        raise ApiError(
+            "missing_scope", "This needs a user, and the scope openid.", challenge=scope_challenge(["openid"])
+        )
     return _claims(issuer, user, token.grant.scopes)
 
 
