@@ -1,6 +1,6 @@
 """Install the peers, run them beside mockapi in interleaved rounds, and print the ratios.
 
-Needs Linux, Node, Java and wrk. Give OpenAPI documents as arguments to time their start-up against Steady's and Prism's too.
+Needs Linux, Node, Java and wrk. OpenAPI documents given as arguments are launched beside Steady and Prism too.
 """
 
 import argparse
