@@ -14,7 +14,7 @@ from flask import Flask
 from mockapi.control.api import control_api
 from mockapi.control.site import Site
 from mockapi.core.delivery import Connection, Delivery
-from mockapi.core.reply import BODILESS, PHRASES, Reply
+from mockapi.core.reply import BODILESS, PHRASES, Reply, as_sent
 from mockapi.core.settings import ONE_WORKER, Settings
 from mockapi.spec import Request
 
@@ -61,7 +61,7 @@ class MockApp(Flask):
 
 
 def _send(reply: Reply, method: str, start_response: Any) -> Iterable[bytes]:
-    start_response(f"{reply.status} {PHRASES.get(reply.status, 'Unknown')}", reply.header_lines())
+    start_response(f"{reply.status} {PHRASES.get(reply.status, 'Unknown')}", as_sent(reply.header_lines()))
     delivery, is_empty = reply.delivery or Delivery(), method == "HEAD" or reply.status in BODILESS
     if reply.stream and isinstance(reply.stream.pieces, AsyncIterable) and not is_empty:
         return _pieces(reply.stream.pieces, delivery)

@@ -12,7 +12,7 @@ from mockapi.core.delivery import Delivery
 JSON = "application/json"
 PHRASES = {status.value: status.phrase for status in HTTPStatus}
 BODILESS = (204, 205, 304)
-PRINTABLE = "".join(map(chr, range(32, 127)))
+PRINTABLE = bytes(range(32, 127))
 
 
 class Stream(Struct):
@@ -69,7 +69,7 @@ class Reply(Struct):
         return Reply(self.body, self.status, self.content_type, dict(self.headers), self.repeated, self.stream)
 
     def header_lines(self) -> list[tuple[str, str]]:
-        """Every header as it is sent. A user's text can neither end one nor break its encoding."""
+        """Every header, with those that frame the body. Values are as they were given: see `as_sent`."""
         lines = [*self.headers.items(), *self.repeated]
         if self.status not in BODILESS:
             if (size := self.stream.size if self.stream else len(self.body)) is not None:
@@ -78,7 +78,9 @@ class Reply(Struct):
                 lines.append(("Content-Type", self.content_type))
         elif self.status == 205:
             lines.append(("Content-Length", "0"))
-        values = "".join([value for _, value in lines])
-        if values.isascii() and values.isprintable():
-            return lines
-        return [(name, quote(value, safe=PRINTABLE, errors="replace")) for name, value in lines]
+        return lines
+
+
+def as_sent(lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A user's text can neither end a header nor break its encoding."""
+    return [(name, quote(value, safe=PRINTABLE, errors="replace")) for name, value in lines]

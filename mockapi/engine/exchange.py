@@ -3,6 +3,9 @@
 from collections.abc import Awaitable, Mapping, MutableMapping, Sequence
 from typing import Any, Protocol
 
+from msgspec import Struct
+
+from mockapi.core.absent import ABSENT
 from mockapi.core.delivery import Connection, Delivery
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
@@ -10,6 +13,7 @@ from mockapi.core.wording import not_one_of
 from mockapi.engine.credentials import Credential
 from mockapi.engine.profile import Profile
 from mockapi.engine.route import Charges, Route
+from mockapi.fixture.model import Plan
 from mockapi.handlers import Call
 from mockapi.limits.coverage import Subject
 from mockapi.limits.meter import Reading
@@ -32,8 +36,16 @@ class Pipeline(Protocol):
     def invoke(self, exchange: Exchange, method: str, path: str, body: Any) -> Reply | Awaitable[Reply]: ...
 
 
-class Exchange:
+class Exchange(Struct, eq=False):
     """Its members are grouped by the step that sets them. The defaults stand until then."""
+
+    pipeline: Pipeline
+    profile: Profile
+    request: Request
+    connection: Connection
+    sandbox: Sandbox
+    now: int = ABSENT
+    plan: Plan = ABSENT
 
     # identify
     presented: Token | None = None
@@ -46,21 +58,21 @@ class Exchange:
     """Why it has no sandbox or no operation. That is reported only after the screens."""
 
     # route
-    route: Route
-    operation: Operation
-    path_params: dict[str, str]
+    route: Route = ABSENT
+    operation: Operation = ABSENT
+    path_params: dict[str, str] = ABSENT
     request_id: str | None = None
     idempotency_key: str | None = None
 
     # screen and admit
-    charges: Charges
+    charges: Charges = ABSENT
     screened: Sequence[Reading] = ()
     readings: list[Reading] | None = None
     refused_by: Reading | None = None
     overage: Mapping[str, str] = frozendict()
-    attempted = False
-    admitted = False
-    from_gateway = False
+    attempted: bool = False
+    admitted: bool = False
+    from_gateway: bool = False
     """Answered by something in front of the API, so without limit headers."""
 
     # fault
@@ -75,26 +87,19 @@ class Exchange:
 
     # idempotency
     claimed: tuple[str, Remembered] | None = None
-    replayed = False
+    replayed: bool = False
 
     # respond
     reply: Reply | None = None
     error: ApiError | None = None
-    succeeded = False
-    waited = False
+    succeeded: bool = False
+    waited: bool = False
     paged: tuple[str | None, str | None] | None = None
     notes: dict[str, Any] | None = None
 
-    def __init__(
-        self, pipeline: Pipeline, profile: Profile, request: Request, connection: Connection, sandbox: Sandbox
-    ) -> None:
-        self.pipeline = pipeline
-        self.profile = profile
-        self.request = request
-        self.connection = connection
-        self.sandbox = sandbox
-        self.now = sandbox.now()
-        self.plan = sandbox.plan
+    def __post_init__(self) -> None:
+        self.now = self.sandbox.now()
+        self.plan = self.sandbox.plan
 
     def call(self) -> Call:
         params = {} if self.params is None else self.params

@@ -26,6 +26,8 @@ def record(exchange: Exchange, reply: Reply) -> Entry:
         detail.reply = replace(reply, body=reply.body[:MAX_BODY], stream=None)
     if reply.stream:
         detail.events = []
+    detail.size = sum(map(len, request.headers.values()), len(request.query) + len(detail.request.body))
+    detail.size += MAX_BODY if reply.stream else len(detail.reply.body)
     entry = Entry(
         sandbox.journal.total + 1,
         exchange.now,

@@ -21,7 +21,7 @@ MAX_BODY = 8192
 MAX_TARGET = 2048
 
 
-class Detail(Struct):
+class Detail(Struct, gc=False):
     request: Request
     reply: Reply
     request_size: int
@@ -29,10 +29,8 @@ class Detail(Struct):
     params: Mapping[str, Any] | None
     events: list[bytes] | None = None
     """The first of a stream's."""
-
-    @property
-    def size(self) -> int:
-        return len(self.request.body) + (len(self.reply.body) if self.events is None else MAX_BODY)
+    size: int = 0
+    """Of what is kept, in bytes."""
 
 
 class StreamLog(Struct):
@@ -42,7 +40,7 @@ class StreamLog(Struct):
     """`complete`, `abandoned`, `error`, `broken` at its source, or the fault's `drop`. None while open."""
 
 
-class Entry(Struct):
+class Entry(Struct, gc=False):
     id: int
     at: int
     answered_at: int | None
@@ -104,16 +102,15 @@ class Shelf:
 
     def __init__(self) -> None:
         self.entries: deque[Entry] = deque()
-        self._sizes: deque[int] = deque()
         self._bytes = 0
 
     def add(self, entry: Entry, size: int) -> None:
         self.entries.append(entry)
-        self._sizes.append(size)
         self._bytes += size
         while len(self.entries) > MAX_DETAILED or self._bytes > MAX_DETAIL_BYTES:
-            self.entries.popleft().detail = None
-            self._bytes -= self._sizes.popleft()
+            oldest = self.entries.popleft()
+            self._bytes -= oldest.detail.size if oldest.detail else 0
+            oldest.detail = None
 
 
 class Journal:

@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mockapi.core import transaction
 from mockapi.core.time import real_time
 from mockapi.fixture.model import DEFAULT, Fixture, Grant, Plan, Setup
 from mockapi.limits.meter import ANY, Meter
 from mockapi.sandbox.clock import Clock
+from mockapi.sandbox.dice import Dice
 from mockapi.sandbox.faults import Faults
 from mockapi.sandbox.idempotency import IdempotencyKeys
 from mockapi.sandbox.journal import Journal
@@ -46,12 +46,12 @@ class Sandbox:
         self.started_at = real_time()
         self.clock = Clock(setup.now, setup.speed)
         self.scheduler = Scheduler()
-        self._random = Random(setup.seed)
-        self._random_saved_in: object = None
+        self.counts = Counts()
+        self.random = Dice(setup.seed, self.counts)
+        """For handlers. Latency and faults draw from their own, so that they never change a body."""
         self.noise = Random(setup.seed + 1)
         self.faults = Faults(Random(setup.seed + 2))
         self.records = Records()
-        self.counts = Counts()
         self.stubs: list[Stub] = []
         self.scratch: dict[str, Any] = {}
         """For what is derived or never changes, and for logs. It is not rolled back."""
@@ -76,14 +76,6 @@ class Sandbox:
         if self.scheduler.tasks:
             self.scheduler.run(now)
         return now
-
-    @property
-    def random(self) -> Random:
-        """For handlers. Latency and faults draw from their own, so that they never change a body."""
-        if (current := transaction.current.get()) is not self._random_saved_in:
-            self._random_saved_in = current
-            transaction.on_undo(self._random.setstate, self._random.getstate())
-        return self._random
 
     def end(self) -> None:
         """Let go of held answers, and of all that could lead back here and so keep the memory."""

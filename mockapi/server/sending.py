@@ -9,10 +9,11 @@ lazy import logging
 from msgspec import Struct
 
 from mockapi.core.delivery import Delivery
-from mockapi.core.reply import BODILESS, PHRASES, Reply
+from mockapi.core.reply import BODILESS, PHRASES, PRINTABLE, Reply, as_sent
 from mockapi.spec import Request
 
 VERSION = b"HTTP/1.1 "
+STATUS_LINES = {status: f"HTTP/1.1 {status} {phrase}" for status, phrase in PHRASES.items()}
 
 
 class Turn(Struct):
@@ -76,13 +77,17 @@ class Sender:
             if connection.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
                 self._transport.abort()
 
-    def _head(self, reply: Reply, turn: Turn, framing: str = "") -> bytes:
-        lines = "\r\n".join([*map(": ".join, reply.header_lines()), framing])
-        if "connection: close\r" in lines.lower():
+    def _head(self, reply: Reply, turn: Turn, *, chunked: bool = False) -> bytes:
+        lines = reply.header_lines()
+        if chunked:
+            lines.append(("Transfer-Encoding", "chunked"))
+        head = _joined(reply.status, lines)
+        if len(head.translate(None, PRINTABLE)) != 2 * len(lines) + 4:  # more is unprintable than the ends of lines
+            head = _joined(reply.status, as_sent(lines))
+        if b"\nconnection: close\r" in head.lower():
             turn.keep_alive = False
         elif not turn.keep_alive:
-            lines += "Connection: close\r\n"
-        head = f"HTTP/1.1 {reply.status} {PHRASES.get(reply.status, 'Unknown')}\r\n{lines}\r\n".encode("latin-1")
+            head = head[:-2] + b"Connection: close\r\n\r\n"
         if self._sent_early:
             head, self._sent_early = head[self._sent_early :], 0
         return head
@@ -125,7 +130,7 @@ class Sender:
 
     async def _stream(self, reply: Reply, pieces: AsyncIterable[bytes | Delivery], turn: Turn, is_sized: bool) -> None:
         transport, chunked = self._transport, turn.takes_chunks and not is_sized
-        transport.write(self._head(reply, turn, "Transfer-Encoding: chunked\r\n" if chunked else ""))
+        transport.write(self._head(reply, turn, chunked=chunked))
         self._head_is_out = True
         try:
             async for piece in pieces:
@@ -154,6 +159,11 @@ class Sender:
             connection = self._transport.get_extra_info("socket")
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             self._transport.abort()
+
+
+def _joined(status: int, lines: list[tuple[str, str]]) -> bytes:
+    first = STATUS_LINES.get(status) or f"HTTP/1.1 {status} Unknown"
+    return "\r\n".join([first, *map(": ".join, lines), "\r\n"]).encode(errors="surrogatepass")
 
 
 def _has_no_body(reply: Reply, turn: Turn) -> bool:
