@@ -48,7 +48,7 @@ class Compiler:
 
     def compile(self, schema: Any, where: str) -> jsonschema_rs.Validator:
         """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""
-        plain = self._standalone(schema)
+        plain = self.standalone(schema)
         while True:
             try:
                 return jsonschema_rs.Draft202012Validator(
@@ -59,7 +59,7 @@ class Compiler:
                 if not _drop(plain, error.instance_path):
                     plain = {}
 
-    def _standalone(self, schema: Any) -> Schema:
+    def standalone(self, schema: Any) -> Schema:
         waiting: list[Use] = []
         root, definitions = self._convert(schema, waiting), {}
         while waiting:

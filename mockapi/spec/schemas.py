@@ -129,6 +129,10 @@ class Schemas:
             self._validators[key] = schema, self._compilers[direction].compile(schema, where)
         return self._validators[key][1]
 
+    def standalone(self, schema: Any, direction: Direction) -> Schema:
+        """As plain JSON Schema, with all that it refers to under `$defs`. Parts of it are shared: change none."""
+        return self._compilers[direction].standalone(schema)
+
     def hidden(self, schema: Any, direction: Direction) -> frozenset[str]:
         """The names of the properties that do not travel in a direction."""
         flat, mark = self.flat(schema), HIDDEN[direction]
