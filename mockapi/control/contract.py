@@ -22,13 +22,14 @@ def control_document(engine: Engine) -> Document:
         part = read_data(file)
         schemas |= part.get("schemas", {})
         data["paths"] |= {key: _completed(key, item, file.stem) for key, item in part["paths"].items()}
+    endpoints = fixture.provider.endpoints if fixture.provider else ()
     choices = {
         "Plan": list(fixture.plans),
         "ReadyMade": list(fixture.sandboxes),
         "Limit": list({name: None for plan in fixture.plans.values() for name in plan.limits}),
         "Error": fixture.codes,
         "Scope": mintable_scopes(engine.profile),
-        "OperationId": list(engine.profile.document.operations),
+        "OperationId": list(dict.fromkeys([*engine.profile.document.operations, *(it.operation for it in endpoints)])),
     }
     for name, names in choices.items():
         schemas[name]["enum"] = names

@@ -12,6 +12,7 @@ from mockapi.fixture.load import document_scopes
 def mintable_scopes(profile: Profile) -> list[str]:
     auth = profile.fixture.auth
     scopes = [*document_scopes(profile.document), *auth.scopes, *(it for named in auth.tokens.values() for it in named)]
+    scopes += profile.fixture.provider.scopes if profile.fixture.provider else ()
     families = [scope.partition(":")[0] for scope in scopes if auth.scope_families]
     return list(dict.fromkeys(scopes + families))
 

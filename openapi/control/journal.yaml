@@ -69,6 +69,8 @@ schemas:
         properties:
           events: {$ref: "#/components/schemas/Count"}
           ended: {enum: [complete, abandoned, broken, error, reset, truncate, close, end, garble, null]}
+      oauth: {type: object, description: "Of a call to an OAuth endpoint, what it asked for and got."}
+      warning: {type: string, description: How the document contradicts itself for this call.}
       stub: {type: integer, description: The id of the stub that answered.}
       line: {type: string, description: The entry as one line of the log.}
       request: &message

@@ -36,6 +36,7 @@ paths:
                 latency: {$ref: "#/components/schemas/Latency"}
                 description: {$ref: "#/components/schemas/Name"}
                 page_size: {type: integer, minimum: 1, maximum: 1000000, description: The most records that a page holds.}
+                token_lifetime: {type: number, minimum: 1, maximum: 315360000, description: Seconds that OAuth's access tokens last.}
                 odd_pages:
                   enum: [empty-page, empty-last-page, last-null, last-absent, last-blank]
                   description: Send lists in an odd but legal way, where their schema allows it.
@@ -80,28 +81,6 @@ paths:
                 suspended: {type: boolean}
                 latency: {$ref: "#/components/schemas/Latency"}
       responses: {"200": {$ref: "#/components/responses/Sandbox"}}
-  /_mock/sandboxes/{id}/tokens:
-    post:
-      operationId: createToken
-      summary: Mint a token
-      requestBody:
-        content:
-          application/json:
-            schema:
-              type: object
-              additionalProperties: false
-              properties:
-                scopes: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Scope"}}
-                cap: {$ref: "#/components/schemas/Count"}
-                expires_at: {$ref: "#/components/schemas/InstantAsWritten"}
-                revoked: {type: boolean}
-                addresses: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Name"}, description: The only client addresses that may use it.}
-      responses:
-        "201":
-          description: The token, and its name in the journal and the counters.
-          content:
-            application/json:
-              schema: {type: object, required: [token, name], properties: {token: {$ref: "#/components/schemas/Name"}, name: {$ref: "#/components/schemas/Name"}}}
 
 schemas:
   Sandbox:

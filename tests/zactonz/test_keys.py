@@ -82,7 +82,7 @@ def test_no_other_endpoint_takes_the_key_as_a_field(api):
         ("month-spent", "monthspent", 429, "X-Quota-Month-Remaining", "0"),
         ("soft", "soft", 200, "X-Quota-Exceeded", "soft"),
         ("suspended", "suspended", 403, "X-RateLimit-Remaining", "30"),
-        ("bad-keys", "expired", 406, "X-RateLimit-Limit", None),
+        ("bad-keys", "expired", 406, "X-RateLimit-Limit", "30"),
         ("bad-keys", "revoked", 401, "X-RateLimit-Limit", None),
     ],
 )

@@ -11,10 +11,9 @@ from mockapi.control.curl import Curl
 from mockapi.control.problem import Problem, bad_field
 from mockapi.core.errors import ApiError
 from mockapi.core.time import format_instant
-from mockapi.fixture.model import DEFAULT, Grant, Setup
+from mockapi.fixture.model import DEFAULT, Setup
 from mockapi.sandbox.registry import MAX_SANDBOXES
 from mockapi.sandbox.sandbox import Sandbox
-from mockapi.sandbox.tokens import MAX_TOKENS
 
 LISTED = 100
 
@@ -91,21 +90,3 @@ def update_account(asked: Asked) -> Any:
         asked.engine.profile.behaviour.keeper.plan_changed(sandbox)
     sandbox.changes += 1
     return get_sandbox(asked)
-
-
-def create_token(asked: Asked) -> Any:
-    sandbox = asked.sandbox
-    keys: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in asked.body.items()}
-    if not sandbox.plan.api:
-        raise Problem(403, f"The {sandbox.plan.name} plan does not include API access, so no token can be minted.")
-    if sandbox.suspended:
-        raise Problem(403, "The account is suspended, so no token can be minted.")
-    if len(sandbox.tokens) >= MAX_TOKENS:
-        raise Problem(409, f"A sandbox holds at most {MAX_TOKENS} tokens.")
-    if "expires_at" in keys:
-        keys["expires_at"] = asked.instant("expires_at")
-    grant = replace(Grant(sandbox.token.grant.scopes), **keys)
-    if "scope" in sandbox.fixture.auth.token_format and len(grant.scopes or ()) != 1:
-        raise bad_field("scopes", "A token of this API has exactly one scope.")
-    token = asked.engine.sandboxes.mint(sandbox, grant)
-    return {"token": token.value, "name": token.name}

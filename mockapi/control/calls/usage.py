@@ -82,7 +82,7 @@ def _primer(engine: Engine, sandbox: Sandbox, asked: dict[str, Any]) -> Callable
 def _token(engine: Engine, sandbox: Sandbox, asked: str | None) -> Token:
     if asked is None:
         return sandbox.token
-    owner, token = engine.sandboxes.by_token.get(asked) or (sandbox, sandbox.tokens.get(asked))
+    owner, token = engine.sandboxes.find(asked) or (sandbox, sandbox.tokens.get(asked))
     if token and owner is sandbox:
         return token
     if engine.identifier.accepts_any_credential and not token:
