@@ -81,6 +81,13 @@ def _option(name: str, help: str, **options: Any) -> Callable[[Callable[..., Non
 @_option(
     "upstream-header", "A header for the upstream. Repeatable.", metavar="'NAME: VALUE'", multiple=True, type=Lines()
 )
+@_option(
+    "upstream-timeout",
+    "How long the upstream may take to answer.",
+    default=30,
+    metavar="SECONDS",
+    type=click.FloatRange(0, 3600, min_open=True),
+)
 @_option("record", "Write the upstream's answers to a fixture that replays them.", metavar="FILE")
 @_option("workers", "", type=int, default=1, hidden=True)
 @_option("exit-with", "Stop when the process with this id has ended.", type=int, hidden=True)

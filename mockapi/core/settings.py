@@ -34,6 +34,7 @@ class Settings(Struct, frozen=True):
     allow_outbound: Sequence[str] = ()
     upstream: str | None = None
     upstream_header: Sequence[str] = ()
+    upstream_timeout: float = 30
     record: str | None = None
     exit_with: int | None = None
 

@@ -35,8 +35,8 @@ class Engine:
         self.profile = profile
         self.settings = settings or Settings()
         self.routes = Routes(profile)
-        self.responders = Responders(profile, self.settings)
         self.sandboxes = sandboxes or Sandboxes()
+        self.responders = Responders(profile, self.settings, self.sandboxes)
         self.sandboxes.follow(profile.fixture, self.responders.populate)
         self.identifier = access.Identifier(profile, self.sandboxes, strict_auth=self.settings.strict_auth)
         self.transcript = Transcript(profile.document.schemes.values(), self.sandboxes.by_token)

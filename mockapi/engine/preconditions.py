@@ -17,7 +17,8 @@ READS = ("GET", "HEAD")
 
 def conditional(exchange: Exchange, reply: Reply) -> Reply:
     """Give a 200 its `ETag`, or answer a read by its conditions. `If-None-Match` is compared weakly."""
-    if reply.status != 200 or reply.stream:
+    is_upstreams = exchange.notes and ("upstream" in exchange.notes or exchange.notes.get("recorded"))
+    if reply.status != 200 or reply.stream or is_upstreams:
         return reply
     reply = reply.copy()
     reply.set_header("ETag", tag := _tag(reply))

@@ -22,7 +22,7 @@ lazy from mockapi.outbound.webhooks import DocumentPublisher
 
 
 class Responders:
-    def __init__(self, profile: Profile, settings: Settings) -> None:
+    def __init__(self, profile: Profile, settings: Settings, sandboxes: object) -> None:
         """Raises `FileError`."""
         self._profile, self._settings = profile, settings
         self._webhooks: Webhooks = profile.fixture.webhooks or Webhooks()

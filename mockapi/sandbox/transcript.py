@@ -14,6 +14,8 @@ from mockapi.spec import Scheme
 from mockapi.spec.media import is_json
 lazy from mockapi.sandbox.masking import MASK, Masker
 
+MARKS = ("stub", "unrecorded", "drift")
+"""The notes that show in an entry's line."""
 SHORTEST_TRACED = 8
 """A shorter credential is masked where it was sent, but not hunted elsewhere, where it would match ordinary text."""
 
@@ -34,7 +36,7 @@ class Transcript:
             cause = _counter(entry) or (entry.figures or {}).get("feature")
             words = [entry.error, cause and f"by {cause}", entry.fault and "(injected)"]
             words += [entry.wait is not None and f"wait {round(entry.wait / SECOND, 3):.15g}s"]
-            words += [entry.replayed and "(replayed)", "stub" in (entry.notes or ()) and "(stub)"]
+            words += [entry.replayed and "(replayed)", *(f"({it})" for it in MARKS if it in (entry.notes or ()))]
             line = " ".join([line, *(str(it) for it in words if it)])
         return _traced(line, entry).encode("unicode_escape").decode()
 

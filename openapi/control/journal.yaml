@@ -71,6 +71,10 @@ schemas:
           ended: {enum: [complete, abandoned, broken, error, reset, truncate, close, end, garble, null]}
       oauth: {type: object, description: "Of a call to an OAuth endpoint, what it asked for and got."}
       warning: {type: string, description: How the document contradicts itself for this call.}
+      upstream: {type: boolean, description: The upstream answered.}
+      drift: {type: array, items: {type: string}, description: How the upstream's answer broke the document.}
+      recorded: {type: boolean, description: It was answered from a recording.}
+      unrecorded: {type: boolean, description: "The recording lacks it, so it was answered from the document."}
       stub: {type: integer, description: The id of the stub that answered.}
       line: {type: string, description: The entry as one line of the log.}
       request: &message
