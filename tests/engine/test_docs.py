@@ -20,7 +20,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/control-api.md"])
 def test_each_command_prints_what_the_page_shows(page, tmp_path):
     for block in blocks(page, "(?:yaml|python)"):
         if named := re.match(r"# (\S+\.\w+)\n", block):
