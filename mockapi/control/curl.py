@@ -4,6 +4,7 @@ from functools import cached_property
 from shlex import join
 from urllib.parse import quote
 
+from mockapi.engine.credentials import word_of
 from mockapi.engine.engine import Engine
 from mockapi.fixture.model import DEFAULT
 from mockapi.sandbox.sandbox import Sandbox
@@ -39,8 +40,11 @@ class Curl:
         query, words = [request.query] if request.query else [], ["curl", "-i"]
         way = next((it for it in operation.security if it), None)
         for scheme in [document.schemes[name] for name in way] if way else [None]:
-            if scheme is None or scheme.kind == "bearer":
-                words += ["-H", f"Authorization: Bearer {token}"]
+            word = word_of(scheme) if scheme else "Bearer"
+            if scheme is None or word not in (None, "Basic"):
+                words += (
+                    ["--digest", "-u", f"{token}:"] if word == "Digest" else ["-H", f"Authorization: {word} {token}"]
+                )
             elif scheme.kind == "query":
                 query.append(f"{quote(scheme.name)}={quote(token)}")
             else:

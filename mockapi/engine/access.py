@@ -18,14 +18,14 @@ from mockapi.sandbox.registry import Sandboxes
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import MINTED, Token, foreign_token
 from mockapi.spec import Request
+lazy from mockapi.engine.arguments import as_declared
 lazy from mockapi.engine.challenges import challenge, places, scope_challenge
 lazy from mockapi.engine.oauth.exchange import OAuthExchange
 lazy from mockapi.engine.oauth.form import read_form
 lazy from mockapi.sandbox.keyring import keyring
 
 USABLE = ("api", "access")
-CODES = {"unknown": "unauthorized", "expired": "token_expired", "revoked": "token_revoked", "missing": "token_missing"}
-"""By reason. The last two are sent only where a fixture or its dialect has them."""
+CODES = {"unknown": "unauthorized", "expired": "token_expired"}
 TWICE = "The Authorization header was sent more than once. Send it once."
 
 
@@ -49,6 +49,8 @@ class Identifier:
             client.unplaced = unplaced
             return client
         found = self._credentials.find(request)
+        if self._profile.fixture.loose_arguments:
+            request = as_declared(request, self._profile, found[0][1] if found else None)
         if len(found) == 1 and (known := sandboxes.by_token.get(found[0][1])):
             exchange = Exchange(pipeline, self._profile, request, connection, known[0])
             exchange.credentials, exchange.schemes, token = found, found[0][0], known[1]
@@ -119,7 +121,7 @@ def authenticate(exchange: Exchange) -> None:
         raise failure
     if token is None:
         return
-    if exchange.sandbox.suspended:
+    if exchange.sandbox.suspended and exchange.profile.fixture.auth.refuse_suspended:
         raise ApiError("suspended")
     allowed = token.grant.addresses
     if allowed is not None and (address := exchange.connection.address) not in allowed and not route.anonymous:
@@ -146,7 +148,7 @@ def authorise(exchange: Exchange) -> None:
 def reject_token(exchange: Exchange, shape: ErrorShape) -> dict[str, Any]:
     """The facts of an injected error, if it says that the token is bad. An OAuth access token then really is."""
     errors, token = exchange.profile.fixture.errors, exchange.presented
-    reason = next((reason for reason, code in CODES.items() if errors.get(code) is shape), None)
+    reason = next((reason for reason, code in CODES.items() if errors[code] is shape), None)
     if reason is None or exchange.route.endpoint or not exchange.route.operation:
         return {}
     if token and token.kind == "access":
@@ -181,5 +183,4 @@ def _unauthorized(
     schemes = profile.document.schemes
     as_bearer = any(schemes[name].kind == "bearer" for names, _ in sent for name in names)
     stated = challenge(schemes, ways, bad_token=detail if as_bearer else None)
-    code = CODES[reason] if CODES[reason] in profile.fixture.errors else "unauthorized"
-    return ApiError(code, detail, reason=reason, challenge=stated)
+    return ApiError(CODES.get(reason, "unauthorized"), detail, reason=reason, challenge=stated)

@@ -24,19 +24,20 @@ class CredentialFinder:
     def __init__(self, schemes: Mapping[str, Scheme], accepted: Iterable[str]) -> None:
         """`accepted` are the vendor's own places, as `auth.accepts` spells them. Each stands for any scheme."""
         self._by_word: dict[str, tuple[str, ...]] = {}
-        self._keys: list[tuple[tuple[str, ...], str, str]] = []
+        keys: dict[tuple[str, str], tuple[str, ...]] = {}
         for name, scheme in schemes.items():
             if word := word_of(scheme):
                 self._by_word[word.lower()] = (*self._by_word.get(word.lower(), ()), name)
             else:
-                key = header_key(scheme.name) if scheme.kind == "header" else scheme.name
-                self._keys.append(((name,), scheme.kind, key))
+                key = _key(scheme.kind, scheme.name)
+                keys[key] = (*keys.get(key, ()), name)
         for place in accepted:
             kind, _, name = place.partition(" ")
             if kind == "authorization":
                 self._by_word[name.lower()] = tuple(schemes)
             else:
-                self._keys.append((tuple(schemes), kind, header_key(name) if kind == "header" else name))
+                keys[_key(kind, name)] = tuple(schemes)
+        self._keys = [(names, *key) for key, names in keys.items()]
 
     def find(self, request: Request) -> list[Credential]:
         found: list[Credential] = []
@@ -53,8 +54,13 @@ class CredentialFinder:
                 found = [(names, rest)]
         for names, kind, name in self._keys:
             if value := request.headers.get(name) if kind == "header" else _elsewhere(request, kind, name):
-                found.append((names, value.rpartition(" ")[2]))  # it may follow a word, as in `Bot KEY`
+                value = value.rpartition(" ")[2]  # it may follow a word, as in `Bot KEY`
+                found.append((found.pop()[0] + names if found and found[-1][1] == value else names, value))
         return found
+
+
+def _key(kind: str, name: str) -> tuple[str, str]:
+    return kind, header_key(name) if kind == "header" else name
 
 
 def basic_pair(encoded: str) -> tuple[str, str] | None:

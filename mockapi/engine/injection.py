@@ -50,7 +50,9 @@ def injected_error(exchange: Exchange, strike: Strike) -> ApiError:
     """An error that a limit could have given carries that limit's figures, as if it were spent."""
     errors, readings = exchange.sandbox.fixture.errors, metering.read(exchange)
     shape = errors[strike.fault.effect.error or ""]
-    givers = [it for it in exchange.plan.limits.values() if errors[it.error] is shape and it.allow is not None]
+    limits = [it for it in exchange.plan.limits.values() if it.allow is not None]
+    givers = [it for it in limits if errors[it.error] is shape]
+    givers = givers or [it for it in limits if errors[it.error] is errors.get(shape.variant_of or "")]
     reading = next((it for it in readings if it.limit in givers), None)
     if reading is None and givers:
         reading = exchange.sandbox.meter.tables[givers[0]].peek(("",) * len(givers[0].by), exchange.now)

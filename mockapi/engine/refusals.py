@@ -1,7 +1,9 @@
 """The one place where an error becomes HTTP, in the profile's shape."""
 
-from html import escape
+from collections.abc import Callable
+from functools import reduce
 from typing import Any, cast
+lazy from html import escape
 
 import msgspec
 from msgspec.structs import replace
@@ -14,6 +16,9 @@ from mockapi.engine.route import OAuthCall
 from mockapi.fixture.model import ErrorShape
 from mockapi.limits.headers import figure, milliseconds, whole_seconds
 from mockapi.limits.template import as_text, render
+
+NULL = msgspec.Raw(b"null")
+"""The value of `$null`. A variable that is None has no value, and its member is left out."""
 
 
 def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply:
@@ -32,6 +37,8 @@ def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Repl
     def filled(template: Any) -> Any:
         return None if (value := render(template, lookup)) is ABSENT else value
 
+    if shape.each_error is not None and isinstance(known.get("errors"), list):
+        known["errors"] = _grouped(shape, known["errors"], lookup)
     for name, template in shape.vars.items():
         if name not in known:
             known[name] = filled(template)
@@ -60,12 +67,52 @@ def _variables(exchange: Exchange, error: ApiError, shape: ErrorShape) -> dict[s
         "request_id": exchange.request_id,
         "plan": exchange.plan.name,
         "detail": error.detail,
+        "cause": error.detail and error.detail[:500],
+        "status_class": f"{shape.status // 100}xx",
+        "operation": exchange.route.subject.operation or None,
+        "collection": exchange.route.collection,
+        "null": NULL,
     }
+    facts = error.facts
+    if field := facts.get("field"):
+        first, *steps = str(field).split(".")
+        known["field_brackets"] = first + "".join(f"[{it}]" for it in steps)
+    if isinstance(facts.get("errors"), list) and facts["errors"]:
+        known["kind"] = _problem(facts["errors"][0])["kind"]
+    if isinstance(facts.get("granted"), list):
+        known["granted_text"] = ",".join(map(str, facts["granted"]))
     if error.wait is not None:
         known["retry_after"] = whole_seconds(error.wait)
+        known["retry_at"] = whole_seconds(exchange.now + error.wait)
         known["retry_after_ms"] = milliseconds(error.wait)
         known["retry_after_exact"] = milliseconds(error.wait) / 1000
-    return known | dict(exchange.refused_by.limit.vars if exchange.refused_by else {}) | error.facts
+    return known | dict(exchange.refused_by.limit.vars if exchange.refused_by else {}) | facts
+
+
+def _problem(item: Any) -> dict[str, Any]:
+    """The variables of one item of `$errors`, which a user's handler may have given any shape."""
+    item = item if isinstance(item, dict) else {"message": item}
+    text = str(item.get("message", "is not valid"))
+    kind = "missing" if text.startswith("is required") else "invalid"
+    return {
+        "field": str(item.get("field") or item.get("in") or "body"),
+        "in": item.get("in"),
+        "problem": text,
+        "kind": kind,
+    }
+
+
+def _grouped(shape: ErrorShape, items: list[Any], lookup: Callable[[str], Any]) -> Any:
+    """A `tree` nests as the fields do, with each field's own under `_errors`, as Discord's does."""
+    groups: dict[str, Any] = {}
+    for own in map(_problem, items):
+        steps = own["field"].split(".")
+        tree = [*(it for it in steps if it != "_errors"), "_errors"]
+        *parents, last = {"list": [""], "field": steps[-1:], "tree": tree}[shape.group_errors]
+        item = render(shape.each_error, lambda name: own[name] if name in own else lookup(name))  # noqa: B023
+        if item is not ABSENT:
+            reduce(lambda node, step: node.setdefault(step, {}), parents, groups).setdefault(last, []).append(item)
+    return groups.get("") if shape.group_errors == "list" else groups
 
 
 def _body(shape: ErrorShape, lookup: Any) -> bytes:

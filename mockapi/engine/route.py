@@ -1,5 +1,6 @@
 """What the fixture means for one operation, worked out at its first call."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Protocol, cast
@@ -79,6 +80,20 @@ class Route:
         if self.endpoint and name not in profile.pinned and name not in profile.own:
             return lambda call: cast(OAuthCall, call.backstage).serve()
         return profile.handler(self.operation)
+
+    @cached_property
+    def collection(self) -> str | None:
+        """What the last parameter of the path picks from: `messages`, in `/channels/{a}/messages/{b}/pin`."""
+        return next(reversed(re.findall(r"([^/{}]+)/\{", self.subject.path)), None)
+
+    @cached_property
+    def majors(self) -> list[str] | None:
+        """The path parameters that tell this route's endpoints apart. None where the whole path does."""
+        resources = self._profile.fixture.major_resources
+        if not (resources and self.operation):
+            return None
+        found = re.search(rf"/(?:{'|'.join(map(re.escape, resources))})((?:/\{{[^/{{}}]+\}})+)", self.subject.path)
+        return re.findall(r"\{(.+?)\}", found[1]) if found else []
 
     def ways(self, schemes: Sequence[str]) -> list[Way]:
         """The operation's security alternatives for which a call by these schemes has every credential."""

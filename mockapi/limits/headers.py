@@ -1,6 +1,7 @@
 """Readings as response headers, in whatever dialect the fixture speaks."""
 
 from collections.abc import Callable, Mapping, Sequence
+from time import gmtime, strftime
 from typing import Any
 from zlib import crc32
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from mockapi.core.absent import ABSENT
 from mockapi.core.time import SECOND
-from mockapi.limits.limit import Limit
+from mockapi.limits.limit import MAJOR, Limit
 from mockapi.limits.meter import Reading
 from mockapi.limits.template import as_text, render
 
@@ -37,11 +38,29 @@ def _per_second(reading: Reading, now: int) -> float:
     return int(rate) if rate.is_integer() else rate
 
 
+def _policy(reading: Reading, now: int) -> str:
+    """The parameters of a policy in the IETF's draft 10."""
+    limit = reading.limit
+    if limit.window.kind == "in-flight":
+        return f'q={reading.allow};qu="concurrent-requests"'
+    unit = ';qu="content-bytes"' if limit.unit.endswith("bytes") else ""
+    return f"q={reading.allow}{unit};w={whole_seconds(limit.window.length_at(now))}"
+
+
+def _route_hash(reading: Reading, now: int) -> str:
+    """The same for every caller and every major resource."""
+    parts = zip(reading.limit.by, reading.key, strict=True)
+    route = [it.partition(MAJOR)[0] for name, it in parts if name in ("endpoint", "operation")]
+    return f"{crc32(' '.join([reading.limit.name, *route]).encode()):08x}"
+
+
 Figure = Callable[[Reading, int], Any]
 FIGURES: dict[str, Figure] = {
     "name": lambda reading, now: reading.limit.name,
     "unit": lambda reading, now: reading.limit.unit,
     "bucket": lambda reading, now: f"{crc32(reading.bucket.encode()):08x}",
+    "route_hash": _route_hash,
+    "policy": _policy,
     "limit": lambda reading, now: reading.allow,
     "remaining": lambda reading, now: reading.remaining,
     "used": lambda reading, now: reading.used,
@@ -53,6 +72,8 @@ FIGURES: dict[str, Figure] = {
     "reset_in": lambda reading, now: whole_seconds(reading.reset_at(now) - now),
     "reset_in_exact": lambda reading, now: milliseconds(reading.reset_at(now) - now) / 1000,
     "reset_in_go": lambda reading, now: go_duration(reading.reset_at(now) - now),
+    "full_at": lambda reading, now: strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(whole_seconds(reading.full_at(now)))),
+    "full_in_go": lambda reading, now: go_duration(reading.full_at(now) - now),
 }
 """The template variables that a reading gives."""
 
@@ -72,6 +93,8 @@ class Header(Struct, frozen=True):
     unit: str | None = None
     each: bool = False
     """Lists every limit, rather than the tightest."""
+    distinct: bool = False
+    """Of listed limits that allow the same number, only the one with the longest window, which is the stricter."""
     otherwise: str | None = None
     """Sent when no such limit covers the call."""
 
@@ -86,19 +109,20 @@ class HeaderWriter:
     def __init__(self, headers: Mapping[str, Header], limits: Sequence[Limit], defaults: Mapping[str, Any]) -> None:
         self._fixed: dict[str, str] = {}
         self._tightest: dict[tuple[int, ...], list[tuple[str, Figure]]] = {}
-        self._each: list[tuple[str, Figure, tuple[int, ...]]] = []
+        self._each: list[tuple[str, Figure, tuple[int, ...], bool]] = []
         for name, header in headers.items():
             places = tuple(place for place, limit in enumerate(limits) if header.shows(limit))
             if not places:
                 self._fixed |= {name: header.otherwise} if header.otherwise else {}
             elif header.each:
-                self._each.append((name, _filler(header.value, defaults), places))
+                self._each.append((name, _filler(header.value, defaults), places, header.distinct))
             else:
                 self._tightest.setdefault(places, []).append((name, _filler(header.value, defaults)))
 
     def write(self, headers: dict[str, str], readings: Sequence[Reading], refusal: Reading | None, now: int) -> None:
         """`readings` are in the order of the limits."""
-        headers.update(self._fixed)
+        if self._fixed:
+            headers.update(self._fixed)
         for places, fillers in self._tightest.items():
             reading = readings[places[0]]
             for place in places[1:]:
@@ -108,8 +132,12 @@ class HeaderWriter:
             for name, fill in fillers:
                 if (value := fill(reading, now)) is not None:
                     headers[name] = str(value)
-        for name, fill, places in self._each:
-            headers[name] = ",".join([str(it) for place in places if (it := fill(readings[place], now)) is not None])
+        for name, fill, places, distinct in self._each:
+            listed = [readings[place] for place in places]
+            if distinct and len(listed) > 1:
+                kept = {it.allow: it for it in sorted(listed, key=lambda it: it.limit.window.length_at(now))}
+                listed = [it for it in listed if kept[it.allow] is it]
+            headers[name] = ",".join([str(it) for reading in listed if (it := fill(reading, now)) is not None])
 
 
 def _filler(template: str, defaults: Mapping[str, Any]) -> Figure:

@@ -11,6 +11,9 @@ from mockapi.limits.windows import Window
 DIMENSIONS = ("account", "token", "scope", "family", "address", "connection", "endpoint", "operation")
 """What a limit can be counted by. A family is a scope up to its colon; an endpoint is a path without its query."""
 
+MAJOR = " @"
+"""Where a fixture has `major_resources`, an endpoint is its route, then this, then the id of such a resource."""
+
 COUNTS = ("admitted", "attempts", "successes", "failed-auth")
 
 

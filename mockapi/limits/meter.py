@@ -52,6 +52,10 @@ class Reading(Struct, eq=False):
         in_use = self.used if self.allow is None else min(self.used, self.allow)
         return self.blocked_until or self.counter.ready_at(now, in_use - 1)
 
+    def full_at(self, now: int) -> int:
+        """When nothing will be in use."""
+        return self.blocked_until or self.counter.ready_at(now, 0)
+
     def retry_at(self, now: int) -> int:
         """When the same call would fit."""
         return self.blocked_until or self.counter.ready_at(now, (self.allow or 0) - self.cost)

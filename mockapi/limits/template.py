@@ -7,6 +7,9 @@ from typing import Any
 
 from mockapi.core.absent import ABSENT
 
+SWITCH = "$by"
+"""In a mapping, names a variable. Its value picks one of the other members, or `none` or `else`."""
+
 
 @cache
 def _parse(text: str) -> tuple[tuple[str, ...], str]:
@@ -39,6 +42,10 @@ def render(template: Any, lookup: Callable[[str], Any], escape: Callable[[str], 
             return values[0]
         return pattern.format(*[escape(as_text(value)) for value in values])
     if isinstance(template, Mapping):
+        if SWITCH in template:
+            value = lookup(template[SWITCH])
+            case = "none" if value is None else as_text(value)
+            return render(template.get(case, template.get("else", ABSENT)), lookup, escape)
         members = ((key, render(value, lookup, escape)) for key, value in template.items())
         return {key: value for key, value in members if value is not ABSENT}
     if isinstance(template, list):
@@ -54,6 +61,9 @@ def variables(template: Any) -> Iterator[str]:
     """The names that a template uses."""
     if isinstance(template, str):
         yield from _parse(template)[0]
-    elif isinstance(template, Mapping | list):
-        for value in template.values() if isinstance(template, Mapping) else template:
+    elif isinstance(template, Mapping):
+        yield from [str(template[SWITCH])] if SWITCH in template else ()
+        yield from variables(list(template.values()))
+    elif isinstance(template, list):
+        for value in template:
             yield from variables(value)

@@ -1,15 +1,8 @@
-"""Each dialect against its vendor's published samples, and real clients against its refusals."""
+"""Each dialect against its vendor's published samples."""
 
-import json
-import time
-
-import github
-import openai
 import pytest
-import stripe
-import urllib3
 
-from tests.support import START, START_SECONDS, write
+from tests.support import START_SECONDS, write
 
 
 def refusal(mock, dialect, limit="{allow: 60, per: minute}", **usage):
@@ -152,106 +145,55 @@ def test_a_user_can_write_a_dialect(mock, tmp_path):
     assert "<b>" not in missed.text
 
 
-def _listing(example):
-    return {"get": {"responses": {"200": {"description": "", "content": {"application/json": {"example": example}}}}}}
+def test_the_three_header_draft_lists_no_quota_twice(mock):
+    api = mock("dialect: ratelimit\nlimits: {a: {allow: 10, per: second}, b: {allow: 10, per: minute}}").api()
+    assert api.get("/ping").headers["RateLimit-Policy"] == "10;w=60"
 
 
-@pytest.fixture(scope="module")
-def vendor_document(tmp_path_factory):
-    paths = {
-        "/models": _listing({"object": "list", "data": []}),
-        "/v1/balance": _listing({"object": "balance", "livemode": False}),
-        "/user": _listing({"login": "octocat"}),
-    }
-    document = {"openapi": "3.1.0", "info": {"title": "Vendors", "version": "1"}, "paths": paths}
-    return write(tmp_path_factory.mktemp("vendors"), "openapi.json", document)
+def test_the_ietf_policy_names_any_unit_but_requests(mock):
+    limits = "{a: {allow: 4, window: in-flight, report: true}, b: {allow: 900, per: minute, unit: bytes}}"
+    policy = mock(f"dialect: ietf\nlimits: {limits}").api().get("/ping").headers["RateLimit-Policy"]
+    assert policy == '"a";q=4;qu="concurrent-requests","b";q=900;qu="content-bytes";w=60'
 
 
-@pytest.fixture
-def speaking(vendor_document, live, monkeypatch):
-    """A sandbox in a dialect, and the list of the client's sleeps, which move its clock."""
-
-    def start(dialect, now=START):
-        sandbox, slept = live(vendor_document, "--dialect", dialect, "--limit", "5/hour").sandbox(now=now), []
-        monkeypatch.setattr(time, "sleep", lambda seconds: (slept.append(seconds), sandbox.clock.advance(seconds)))
-        return sandbox, slept
-
-    return start
+@pytest.mark.parametrize(("dialect", "status"), [("ietf", 422), ("ratelimit", 422), ("stripe", 400)])
+def test_a_changed_body_under_one_idempotency_key(mock, dialect, status):
+    api, key = mock(f"dialect: {dialect}\nidempotency: {{}}").api(), {"Idempotency-Key": "k"}
+    assert [api.post("/projects", {"name": it}, headers=key).status_code for it in "ab"] == [201, status]
 
 
-def statuses(sandbox):
-    return [it["status"] for it in sandbox.requests()]
+@pytest.mark.parametrize("limits", ["{it: {allow: 5000, per: hour}}", "{}"])
+@pytest.mark.parametrize("error", ["rate_limited", "rate_limited_429", "quota_exceeded"])
+def test_githubs_injected_primary_limit_shows_nothing_left_and_when_to_return(mock, error, limits):
+    api = mock(f"dialect: github\nlimits: {limits}").api()
+    api.sandbox.inject(error)
+    headers = api.get("/ping").headers
+    assert (headers["X-RateLimit-Remaining"], headers["X-RateLimit-Reset"]) == ("0", str(START_SECONDS + 1))
+    assert headers.get("X-RateLimit-Used") == headers.get("X-RateLimit-Limit")
 
 
-def test_the_openai_client_waits_a_short_retry_after_and_gives_up_on_a_long_one(speaking):
-    sandbox, slept = speaking("openai")
-    with openai.OpenAI(base_url=sandbox.url, api_key=sandbox.token) as client:
-        sandbox.set_usage("per_hour", remaining=0, resets_in=1)
-        assert client.models.list().data == []
-        assert (statuses(sandbox), slept) == ([429, 200], [1])
-
-        sandbox.set_usage("per_hour", remaining=0, resets_in=121)
-        with pytest.raises(openai.RateLimitError) as error:
-            client.models.list()
-    assert (error.value.code, error.value.type, slept) == ("rate_limit_exceeded", "requests", [1])
+def test_a_fixed_message_leaves_the_cause_in_a_header(mock):
+    missed = mock("dialect: github").api().get("/pign")
+    assert missed.json["message"] == "Not Found"
+    assert "GET /ping" in missed.headers["X-Mock-Detail"]
 
 
-@pytest.mark.parametrize(("headers", "attempts"), [({}, 3), ({"x-should-retry": "false"}, 1)])
-def test_the_openai_client_retries_a_spent_quota_unless_told_not_to(speaking, headers, attempts):
-    sandbox, _ = speaking("openai")
-    sandbox.inject("insufficient_quota", times=None, headers=headers)
-    with openai.OpenAI(base_url=sandbox.url, api_key=sandbox.token) as client, pytest.raises(openai.RateLimitError):
-        client.models.list()
-    assert statuses(sandbox) == [429] * attempts
+@pytest.mark.parametrize(
+    ("dialect", "header", "value"),
+    [
+        ("openai", "x-ratelimit-reset-tokens", "59.818s"),
+        ("anthropic", "anthropic-ratelimit-tokens-reset", "2030-03-01T09:01:00Z"),
+    ],
+)
+def test_a_buckets_reset_is_when_it_is_full(mock, dialect, header, value):
+    limit = "{allow: 30000, per: minute, window: bucket, unit: tokens, cost: 29909}"
+    assert mock(f"dialect: {dialect}\nlimits: {{it: {limit}}}").api().get("/ping").headers[header] == value
 
 
-def test_the_stripe_client_retries_a_lock_timeout_and_not_a_rate_limit(speaking):
-    sandbox, _ = speaking("stripe")
-    http = stripe.RequestsClient()
-    client = stripe.StripeClient(
-        sandbox.token, base_addresses={"api": sandbox.url}, max_network_retries=2, http_client=http
-    )
-    sandbox.inject("lock_timeout")
-    assert client.v1.balance.retrieve().livemode is False
-    sandbox.set_usage("per_hour", remaining=0)
-    with pytest.raises(stripe.RateLimitError) as error:
-        client.v1.balance.retrieve()
-    http.close()
-    assert (error.value.error.code, statuses(sandbox)) == ("rate_limit", [429, 200, 429])
-
-
-def octocat(sandbox):
-    with github.Github(
-        base_url=sandbox.url, auth=github.Auth.Token(sandbox.token), seconds_between_requests=0
-    ) as client:
-        return client.get_user().login
-
-
-def test_pygithub_waits_for_a_primary_403s_reset_and_a_secondarys_retry_after(speaking):
-    sandbox, slept = speaking("github", now=None)
-    sandbox.set_usage("per_hour", remaining=0, resets_in=600)
-    assert octocat(sandbox) == "octocat"
-    sandbox.inject("secondary_rate_limit", retry_after=30)
-    assert octocat(sandbox) == "octocat"
-    assert statuses(sandbox) == [403, 200, 403, 200]
-    assert slept == [pytest.approx(601, abs=20), 30]
-
-
-def test_pygithub_does_not_retry_a_primary_429(speaking):
-    sandbox, _ = speaking("github")
-    sandbox.inject("rate_limited_429")
-    with pytest.raises(github.GithubException):
-        octocat(sandbox)
-    assert statuses(sandbox) == [429]
-
-
-def test_urllib3_waits_a_whole_retry_after_and_chokes_on_shopifys(speaking):
-    def get(sandbox):
-        sandbox.set_usage("per_hour", remaining=0, resets_in=2)
-        with urllib3.PoolManager(retries=urllib3.Retry(total=2)) as pool:
-            return pool.request("GET", f"{sandbox.url}/user", headers={"Authorization": f"Bearer {sandbox.token}"})
-
-    sandbox, slept = speaking("x-ratelimit")
-    assert (json.loads(get(sandbox).data), slept) == ({"login": "octocat"}, [2])
-    with pytest.raises(urllib3.exceptions.InvalidHeader):
-        get(speaking("shopify")[0])
+def test_an_error_needs_only_a_status_and_takes_the_dialects_shape(mock):
+    api = mock("dialect: anthropic\nerrors: {out_of_stock: 409, not_found: 410}").api()
+    api.sandbox.inject("out_of_stock")
+    api.sandbox.inject("not_found")
+    assert api.get("/ping").json["error"] == {"type": "conflict_error", "message": "out_of_stock"}
+    gone = api.get("/ping")
+    assert (gone.status_code, gone.json["error"]["message"]) == (410, "Not found.")

@@ -1,8 +1,11 @@
 """The token picks the sandbox, and says what a call may do there."""
 
+import re
 from base64 import b64encode
 
 import pytest
+
+from tests.support import InProcess, write
 
 ONE_CALL = "limits: {it: {allow: 1, per: day}}\n"
 
@@ -104,3 +107,45 @@ def test_a_suspended_account_is_refused(mock):
     api = mock().api()
     api.sandbox.update_account(suspended=True)
     assert api.get("/ping").status_code == 403
+
+
+def test_authorization_sent_twice_is_named_as_the_cause(mock):
+    api = mock().api()
+    for value in (f"Bearer {api.sandbox.token}", basic(f"{api.sandbox.token}:")["Authorization"], "Bearer theirs"):
+        refusal = api.get("/ping", headers={"Authorization": f"{value},{value}"})
+        assert (refusal.status_code, "more than once" in refusal.json["message"]) == (401, True)
+    assert len(api.sandbox.requests()) == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "sent", "challenge"),
+    [
+        ("/basic", "nothing", r'Basic realm="api"'),
+        ("/basic", "dead", r'Basic realm="api"'),
+        ("/either", "nothing", r'Basic realm="api", Bearer realm="api"'),
+        ("/either", "dead", r'Basic realm="api", Bearer realm="api", error="invalid_token", error_description="[^"]+"'),
+        ("/digest", "good", r'Digest realm="api", qop="auth", algorithm=SHA-256, nonce="\w+"'),
+        ("/key", "nothing", r'ApiKey realm="api"'),
+    ],
+)
+def test_a_401_has_a_challenge_for_each_alternative(schemes, path, sent, challenge):
+    api = schemes.api()
+    token = {"nothing": None, "good": api.sandbox.token, "dead": api.sandbox.mint_token(revoked=True)}[sent]
+    assert re.fullmatch(challenge, api.get(path, token=token).headers["WWW-Authenticate"])
+
+
+def test_a_digests_user_name_is_the_token(schemes):
+    sandbox = schemes.sandbox()
+    schemes.http.get("/digest", headers={"Authorization": f'Digest username="{sandbox.token}", realm="api", nc=01'})
+    assert [it["status"] for it in sandbox.requests()] == [200]
+
+
+@pytest.fixture
+def schemes(tmp_path):
+    declared = {it: {"type": "http", "scheme": it} for it in ("basic", "bearer", "digest")}
+    declared["key"] = {"type": "apiKey", "in": "header", "name": "X-Key"}
+    ways = {"/basic": ["basic"], "/either": ["basic", "bearer"], "/digest": ["digest"], "/key": ["key"]}
+    ok = {"200": {"description": "Done."}}
+    paths = {path: {"get": {"security": [{it: []} for it in names], "responses": ok}} for path, names in ways.items()}
+    document = {"openapi": "3.1.0", "paths": paths, "components": {"securitySchemes": declared}}
+    return InProcess(write(tmp_path, "api.json", document))

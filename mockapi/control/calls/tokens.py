@@ -19,10 +19,9 @@ MAX_ENDINGS = 100
 def create_token(asked: Asked) -> Any:
     sandbox = asked.sandbox
     keys: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in asked.body.items()}
-    if not sandbox.plan.api:
-        raise Problem(403, f"The {sandbox.plan.name} plan does not include API access, so no token can be minted.")
-    if sandbox.suspended:
-        raise Problem(403, "The account is suspended, so no token can be minted.")
+    if sandbox.suspended or not sandbox.plan.api:
+        why = "account is suspended" if sandbox.plan.api else f"{sandbox.plan.name} plan does not include API access"
+        raise Problem(403, sandbox.fixture.auth.mint_refusal or f"The {why}, so no token can be minted.")
     if len(sandbox.tokens) >= MAX_TOKENS:
         raise Problem(409, f"A sandbox holds at most {MAX_TOKENS} tokens.")
     if "expires_at" in keys:
