@@ -105,7 +105,7 @@ def test_stripe(speaking):
     (sandbox, _), http = speaking("stripe"), stripe.RequestsClient()
     errors = refusals(sandbox, call)
     http.close()
-    assert [(type(it).__name__, it.error.type, it.code) for it in errors] == [
+    assert [(type(it).__name__, it.error.type, it.error.code) for it in errors] == [
         ("InvalidRequestError", "invalid_request_error", "parameter_missing"),
         ("AuthenticationError", "invalid_request_error", None),
         ("PermissionError", "invalid_request_error", None),

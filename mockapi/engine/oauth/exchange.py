@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import json
 
+from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.engine.exchange import Exchange
@@ -27,6 +28,8 @@ ROLES: dict[str, Callable[[Issuer], Any]] = {
 
 
 class OAuthExchange(Exchange):
+    _issuer: Issuer = ABSENT
+
     def meet(self, endpoint: Endpoint, form: Form, sandboxes: Sandboxes, *, lenient: bool) -> None:
         provider = self.profile.fixture.provider
         assert provider
