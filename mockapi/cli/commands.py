@@ -51,7 +51,7 @@ def _option(name: str, help: str, **options: Any) -> Callable[[Callable[..., Non
 @_option("speed", "How fast its clock runs. 1 is real time.", type=float)
 @_option("seed", "The seed of its random values.", type=int)
 @_option("limit", "Add a limit to every plan. Repeatable.", metavar="60/minute", multiple=True, callback=split_commas)
-@_option("dialect", "The rate-limit headers and refusals: a built-in name or a file.", metavar="NAME")
+@_option("dialect", "A vendor's headers, refusals and credentials: a built-in name or a file.", metavar="NAME")
 @_option("strict-auth", "Accept only the tokens that this server issued.", is_flag=True)
 @_option(
     "latency", "Simulate response times. 1 is the documented ones.", metavar="SCALE", type=click.FloatRange(0, 100)

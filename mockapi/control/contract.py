@@ -27,7 +27,7 @@ def control_document(engine: Engine) -> Document:
         "Plan": list(fixture.plans),
         "ReadyMade": list(fixture.sandboxes),
         "Limit": list({name: None for plan in fixture.plans.values() for name in plan.limits}),
-        "Error": fixture.codes,
+        "Error": list(fixture.errors),
         "Scope": mintable_scopes(engine.profile),
         "OperationId": list(dict.fromkeys([*engine.profile.document.operations, *(it.operation for it in endpoints)])),
     }

@@ -34,7 +34,9 @@ def _settle(exchange: Exchange) -> None:
     error, now = exchange.error, exchange.now
     if exchange.claimed:
         repeats.settle_key(exchange, *exchange.claimed)
-    metering.settle(exchange, free=bool(error and exchange.profile.fixture.errors[error.code].free))
+    fixture, reply = exchange.profile.fixture, exchange.reply
+    is_unchanged = fixture.free_not_modified and bool(reply and reply.status == 304 and exchange.token)
+    metering.settle(exchange, free=fixture.errors[error.code].free if error else is_unchanged)
     if error and exchange.refused_by:  # after the charge, since a refused call can move a sliding window
         error.wait = max(1, exchange.refused_by.retry_at(now) - now)
 
