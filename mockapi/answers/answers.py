@@ -1,185 +1,179 @@
 """An operation's declared responses, and which of them a call gets."""
 
 import re
+from collections.abc import Awaitable, Callable
 from functools import cached_property, lru_cache
-from random import Random
+from types import CoroutineType
 from typing import Any
 
-from mockapi.answers.links import Servers, with_stand_ins
+from mockapi.answers.accept import SSE, choose, is_stream
+from mockapi.answers.answer import Answer as Answer
+from mockapi.answers.links import Servers
 from mockapi.core.errors import ApiError
-from mockapi.core.reply import Reply
+from mockapi.core.reply import BODILESS, Reply
 from mockapi.core.wording import not_one_of
-from mockapi.fixture.answers import Pinned
+from mockapi.fixture.answers import Streams
 from mockapi.handlers.call import Call
-from mockapi.spec import MalformedBody, Operation, Parameter, parse_json
-from mockapi.spec.media import JSON, covering, essence, is_json
-from mockapi.spec.samples import Sampler, examples_of
-from mockapi.spec.writing import concrete, write_body, write_parameter
+from mockapi.spec import Operation
+from mockapi.spec.media import JSON, acceptable, parse_query
+lazy from mockapi.answers.chat import Chat, chat_of
 
-# An invented value for any of these would break the exchange, or lead a client to a page that is not there.
-_NEVER_SAMPLED = {"content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "link"}
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_PREFERENCE = re.compile(r'(?:^|[,;\s])(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))', re.IGNORECASE)
-
-
-class Answer:
-    """One status of an operation, in one media type."""
-
-    def __init__(self, operation: Operation, status: int, declared_type: str | None, servers: Servers) -> None:
-        self._servers = servers
-        self.operation, self.status, self.schemas = operation, status, operation.schemas
-        self.response = operation.response(status) or {}
-        self.content: dict[str, Any] = self.response["content"][declared_type] if declared_type else {}
-        self.schema = self.content.get("schema")
-        self.media_type = declared_type and concrete(declared_type)
-        if declared_type and "*" in declared_type and self.schemas.is_binary(self.schema) and self.media_type == JSON:
-            self.media_type = "application/octet-stream"
-        self.value = lru_cache(maxsize=16)(self._value)
-        self.static = lru_cache(maxsize=16)(self._static)
-        """The reply for a seed. It is shared, so it is never changed."""
-
-    def reply(self, value: Any, headers: dict[str, str] | None = None) -> Reply:
-        body = write_body(value, self.media_type, self.schema, self.schemas) if self.media_type else b""
-        reply = Reply(body, self.status, self.media_type, dict(self.headers) if headers else self.headers)
-        for name, text in (headers or {}).items():
-            reply.set_header(name, text)
-        return reply
-
-    def example(self, name: str) -> Reply:
-        """Raises ValueError if there is none of that name."""
-        examples = examples_of(self.content)
-        if name not in examples:
-            raise ValueError(not_one_of(name, f"an example of this {self.status}", filter(None, examples)))
-        return self.reply(self._local(examples[name]) if is_json(self.media_type or "") else examples[name])
-
-    def dynamic(self, random: Random) -> Reply:
-        if self.schema is None:
-            return self.static(0)
-        sampler = Sampler(self.schemas, "response", random, examples=False, ok=self.status < 400)
-        return self.reply(sampler.sample(self.schema))
-
-    def declares(self, header: str) -> bool:
-        return any(name.lower() == header for name in self.response.get("headers", ()))
-
-    @cached_property
-    def headers(self) -> dict[str, str]:
-        sampler, headers = Sampler(self.schemas, "response", Random(self.operation.id)), {}
-        for name, header in self.response.get("headers", {}).items():
-            if name.lower() not in _NEVER_SAMPLED and _HEADER_NAME.fullmatch(name):
-                parameter = Parameter.of(header | {"name": name, "in": "header", "style": "simple"})
-                value = sampler.described(header | {"schema": parameter.schema}, "url" if name == "Location" else name)
-                headers[name] = write_parameter(parameter, value)[0][1].strip()
-        return headers
-
-    def _value(self, seed: int) -> Any:
-        random = Random(f"{seed} {self.operation.id} {self.status}")
-        sampler = Sampler(self.schemas, "response", random, ok=self.status < 400)
-        examples = examples_of(self.content)
-        if not is_json(self.media_type or JSON):
-            texts = (each for each in examples.values() if type(each) is str)
-            return next(texts, None) or sampler.described(self.content, "text")
-        if "string" not in self.schemas.types(self.schema):  # authors often write an example as a string of JSON
-            examples = {name: _parsed(each) for name, each in examples.items()}
-        offered = {name: {"value": each} for name, each in examples.items()}
-        return self._local(sampler.described({"schema": self.schema, "examples": offered}))
-
-    def _local(self, value: Any) -> Any:
-        local = with_stand_ins(value, self._servers)
-        return local if local is value or self.schemas.fits(local, self.schema, "response") else value
-
-    def _static(self, seed: int) -> Reply:
-        return self.reply(self.value(seed))
+MAX_ANSWERS = 64
+"""Past it, a range such as `image/*` is no longer answered in each type that a client names."""
+_PREFERENCE = r'(?i)(?:^|[,;\s])(code|example|dynamic)\s*=\s*(?:"([^"]*)"|([^,;]*))'
 
 
 class Answers:
     """All of an operation's answers, each made when it is first needed."""
 
-    def __init__(self, operation: Operation, servers: Servers = ()) -> None:
+    def __init__(self, operation: Operation, servers: Servers = (), streams: Streams | None = None) -> None:
         self.operation, self._servers = operation, servers
-        self._made: dict[tuple[int, str | None], Answer] = {}
+        self._streams = (streams or Streams()).of(operation.id)
+        self._made: dict[tuple[int, tuple[str, str] | None], Answer] = {}
         self.negotiate = lru_cache(maxsize=64)(self._negotiate)
 
     @cached_property
+    def status(self) -> int:
+        """Of a success, even if the operation declares none."""
+        return self.operation.success_status if self.operation.success_status < 400 else 200
+
+    @cached_property
     def usual(self) -> Answer:
-        return self.negotiate(self.operation.success_status, "")
+        return self.chat.whole if self.chat and self.chat.is_derived else self.negotiate(self.status, "")
+
+    @cached_property
+    def stream_types(self) -> list[str]:
+        return list(filter(is_stream, self._content(self.status)))
+
+    @cached_property
+    def chat(self) -> Chat | None:
+        """If the operation is a language model's, in a vendor's style."""
+        style = self._streams.style
+        if self.operation.method != "POST" or style == "plain" or not (style or SSE in self.stream_types):
+            return None
+        content = self._content(self.status)
+        has_whole = content.keys() - self.stream_types
+        whole = self.negotiate(self.status, "") if has_whole else self.undeclared(JSON, self.status)
+        return chat_of(whole, self.stream(SSE), self._streams)
 
     def accepted(self, call: Call) -> Answer:
         accept = call.request.headers.get("accept", "*/*")
-        return self.usual if accept == "*/*" else self.negotiate(self.operation.success_status, accept[:1000])
+        if (self.stream_types or self.chat) and self.wants_stream(call):
+            return self.usual if self.chat and self.chat.is_derived else self.stream(accept[:1000])
+        return self.usual if accept == "*/*" else self.negotiate(self.status, accept[:1000])
+
+    def wants_stream(self, call: Call) -> bool:
+        """`stream: true` beats `Accept`, which vendors' clients leave at JSON."""
+        said = call.body.get("stream") if type(call.body) is dict else None
+        if said is None and "stream" in call.request.query:
+            said = parse_query(call.request.query).get("stream", [None])[-1]
+        if str(said).lower() in ("true", "1"):
+            return True
+        offered = [*(it for it in self._content(self.status) if not is_stream(it)), *(self.stream_types or [SSE])]
+        return any(map(is_stream, acceptable(call.request.headers.get("accept", "")[:1000], offered)[:1]))
+
+    def stream(self, accept: str = "") -> Answer:
+        """Server-sent events, if the operation declares no stream."""
+        if not self.stream_types:
+            return self._undeclared_stream
+        return self.negotiate(self.status, (acceptable(accept, self.stream_types) or self.stream_types)[0])
+
+    def around(self, handler: Callable[[Call], Any]) -> Callable[[Call], Any]:
+        """A handler whose whole answers are streamed on request, if the operation is a language model's."""
+        if not self.chat:
+            return handler
+
+        async def later(pending: Awaitable[Any], call: Call) -> Any:
+            return self.as_asked(await pending, call)
+
+        def handle(call: Call) -> Any:
+            result = handler(call)
+            return later(result, call) if type(result) is CoroutineType else self.as_asked(result, call)
+
+        return handle
+
+    def as_asked(self, result: Any, call: Call) -> Any:
+        return self.chat.streamed(result, call) if self.chat and self.wants_stream(call) else result
 
     def preferred(self, call: Call) -> Reply | None:
-        """What a `Prefer` header asks for, if it asks for anything but the usual answer."""
-        found = _PREFERENCE.findall(call.request.headers.get("prefer", "")[:1000])
+        """What a `Prefer` header or Prism's query switches ask for, if that is not the usual answer."""
+        headers, query = call.request.headers, call.request.query
+        if "prefer" not in headers and "__" not in query:
+            return None
+        found = re.findall(_PREFERENCE, headers.get("prefer", "")[:1000])
         asked = {name.lower(): quoted or bare.strip() for name, quoted, bare in found}
-        code, dynamic = (
-            asked.get("code", str(self.operation.success_status)),
-            asked.get("dynamic", "").lower() == "true",
-        )
-        if code == str(self.operation.success_status) and not dynamic and "example" not in asked:
+        switches = {name[2:]: it[-1] for name, it in parse_query(query).items() if name.startswith("__")}
+        asked = switches | asked
+        dynamic = asked.get("dynamic", "").lower() == "true"
+        if asked.get("code", str(self.status)) == str(self.status) and not dynamic and "example" not in asked:
             return None
         try:
-            declared = re.fullmatch("[2-5][0-9][0-9]", code) and self.operation.response(int(code)) is not None
-            if not declared and code != str(self.operation.success_status):
-                raise ValueError(not_one_of(code, "a status of this operation", self.operation.raw["responses"]))
-            answer = self.negotiate(int(code), call.request.headers.get("accept", "")[:1000])
+            status = self.declared(asked["code"]) if "code" in asked else None
+            answer = self.find(status, asked.get("example"), call)
             if "example" in asked:
-                return answer.example(asked["example"])
+                return answer.example(asked["example"], call)
         except ValueError as problem:
-            raise ApiError("invalid_request", f"Prefer: {problem}", field="Prefer") from None
+            key = "example" if "an example of" in str(problem) else "code"
+            field = f"__{key}" if switches.get(key) == asked[key] else "Prefer"
+            raise ApiError("invalid_request", f"{field}: {problem}", field=field) from None
         return answer.dynamic(call.sandbox.random) if dynamic else answer.static(call.sandbox.setup.seed)
 
-    def pinned(self, pin: Pinned, warnings: list[str], mistakes: list[str]) -> Reply:
-        answer = self.negotiate(pin.status or self.operation.success_status, "")
-        where = f"answers.{self.operation.id}"
-        if pin.body is not ...:
-            media_type = pin.content_type or answer.media_type or JSON
-            as_is = type(pin.body) is str and not is_json(media_type)
-            body = pin.body.encode() if as_is else write_body(pin.body, media_type, answer.schema, answer.schemas)
-            reply = Reply(body, answer.status, media_type, dict(answer.headers))
-            if is_json(media_type) and not answer.schemas.fits(pin.body, answer.schema, "response"):
-                warnings.append(f"{where}.body: it does not fit the document's schema, and is sent all the same")
-        else:
-            try:
-                reply = (answer.example(pin.example) if pin.example else answer.static(0)).copy()
-            except ValueError as problem:
-                mistakes.append(f"{where}.example: {problem}")
-                return answer.static(0)
-        for name, value in pin.headers.items():
-            reply.set_header(name, value)
+    def pinned(self, pin: Any, warnings: list[str], mistakes: list[str]) -> Reply:
+        canned = __import__("mockapi.answers.canned").answers.canned
+        if not canned.pinned(self, pin, warnings, mistakes):
+            return Reply()
+        made = canned.Canned(self, pin, merges=False)
+        reply: Reply = made._built(made._first)[1]
         return reply
 
+    def declared(self, code: str) -> int:
+        """Raises ValueError unless it is one of the operation's statuses."""
+        if not re.fullmatch("[2-5][0-9][0-9]", code) or (
+            int(code) != self.status and self.operation.response(int(code)) is None
+        ):
+            raise ValueError(not_one_of(code, "a status of this operation", self.operation.raw["responses"]))
+        return int(code)
+
+    def find(self, status: int | None, example: str | None, call: Call | None = None) -> Answer:
+        """An example's name is enough to find it, under whichever status and media type it is."""
+        if status in (None, self.status):
+            first = self.accepted(call) if call else self.usual
+        else:
+            first = self.negotiate(status, call.request.headers.get("accept", "")[:1000] if call else "")
+        if example is None or example in first.example_names:
+            return first
+        others = (answer for answer in self.every() if status in (None, answer.status))
+        return next((it for it in others if example in it.example_names), first)
+
+    def every(self) -> list[Answer]:
+        """One for each declared status and media type."""
+        codes = [it.replace("XX", "00").replace("default", "500") for it in self.operation.raw["responses"]]
+        statuses = dict.fromkeys([self.status, *(int(it) for it in codes if re.fullmatch("[2-5][0-9][0-9]", it))])
+        return [self.negotiate(status, it) for status in statuses for it in self._content(status) or [""]]
+
+    def _content(self, status: int) -> dict[str, Any]:
+        return {} if status in BODILESS else (self.operation.response(status) or {}).get("content", {})
+
     def _negotiate(self, status: int, accept: str) -> Answer:
-        content = {} if status in (204, 304) else (self.operation.response(status) or {}).get("content", {})
-        offered = sorted(content, key=lambda each: not is_json(concrete(each)))
-        weights = _weights(accept)
-        chosen = max(offered, key=lambda each: _weight(essence(each), weights), default=None)
-        if chosen and not _weight(essence(chosen), weights) and status < 400:
-            raise ApiError("not_acceptable", f"This operation answers in {', '.join(offered)}.", supported=offered)
+        content, schemas = self._content(status), self.operation.schemas
+        chosen = choose(accept, content, schemas)
+        if content and not chosen and status < 400:
+            raise ApiError("not_acceptable", f"This operation answers in {', '.join(content)}.", supported=[*content])
+        if not chosen or (len(self._made) >= MAX_ANSWERS and (status, chosen) not in self._made):
+            chosen = choose(chosen[0] if chosen else "", content, schemas)
         if (status, chosen) not in self._made:
-            self._made[status, chosen] = Answer(self.operation, status, chosen, self._servers)
+            answer = self._answer(chosen[1], content[chosen[0]], status) if chosen else self._answer(None, {}, status)
+            if status == self.status != self.operation.success_status:
+                answer.instead = self.negotiate(self.operation.success_status, "")
+            self._made[status, chosen] = answer
         return self._made[status, chosen]
 
+    @cached_property
+    def _undeclared_stream(self) -> Answer:
+        return self.undeclared(SSE, self.status)
 
-def _weights(accept: str) -> dict[str, float]:
-    weights = {}
-    for choice in filter(str.strip, accept.split(",")):
-        quality = re.search(r";\s*q=([01]?\.?\d+)", choice)
-        weights[essence(choice)] = float(quality[1]) if quality else 1.0
-    return weights or {"*/*": 1.0}
+    def undeclared(self, media_type: str, status: int) -> Answer:
+        return self._answer(media_type, {}, status)
 
-
-def _weight(offered: str, weights: dict[str, float]) -> float:
-    if found := covering(offered, weights):
-        return weights[found]
-    # A declared range covers what is asked for, and one kind of JSON will do for another, as a last resort.
-    fitting = (
-        it for asked, it in weights.items() if covering(asked, [offered]) or (is_json(asked) and is_json(offered))
-    )
-    return max(fitting, default=0) / 1000
-
-
-def _parsed(example: Any) -> Any:
-    try:
-        return parse_json(example.encode()) if type(example) is str else example
-    except MalformedBody:
-        return example
+    def _answer(self, media_type: str | None, content: dict[str, Any], status: int) -> Answer:
+        return Answer(self.operation, status, media_type, content, self._servers, self._streams)

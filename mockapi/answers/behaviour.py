@@ -31,7 +31,7 @@ class Behaviour:
     def __init__(self, document: Document, fixture: Fixture) -> None:
         self.document = document
         self.fixture = fixture
-        self.answers = cache(lambda operation: Answers(operation, document.servers))
+        self.answers = cache(lambda operation: Answers(operation, document.servers, fixture.streams))
         """What the document declares that an operation answers."""
 
     def handler(self, operation: Operation) -> Handler:

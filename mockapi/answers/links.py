@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from mockapi.core.reply import Reply
 from mockapi.handlers.call import Call
@@ -28,4 +29,4 @@ def with_origin(reply: Reply, call: Call) -> Reply:
     if STAND_IN not in reply.body:
         return reply
     origin = re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII).encode()
-    return Reply(reply.body.replace(STAND_IN, origin), reply.status, reply.content_type, reply.headers)
+    return replace(reply, body=reply.body.replace(STAND_IN, origin))

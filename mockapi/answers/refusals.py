@@ -1,12 +1,12 @@
 """Put a refusal under the status, and into the shape, that the document declares for it."""
 
-from http import HTTPStatus
 from typing import Any
 
 import msgspec
 
 from mockapi.answers.answers import Answer, Answers
-from mockapi.core.reply import Reply
+from mockapi.answers.meanings import STATUSES, meaning
+from mockapi.core.reply import PHRASES, Reply
 from mockapi.core.wording import plain
 from mockapi.spec import Operation
 from mockapi.spec.media import essence, is_json
@@ -14,10 +14,8 @@ from mockapi.spec.schemas import Schemas
 
 _TEXTS = ("message", "msg", "detail", "details", "description", "errormessage", "errordescription", "error", "errors")
 _CODES = ("code", "errorcode", "type", "errortype", "reason")
-_STATUSES = ("status", "statuscode", "httpstatus", "httpstatuscode")
 _FIELDS = ("field", "param", "parameter", "property")
 _FIELDS_IN_A_LIST = ("name", "path", "pointer")
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
 def declared_status(operation: Operation, code: str, status: int) -> int:
@@ -87,10 +85,12 @@ def _filled(schemas: Schemas, schema: Any, model: Any, name: str, facts: dict[st
             return None
         items = [_filled(schemas, schemas.items(schema), model[0], name, each) for each in problems or [facts]]
         return items if schemas.fits(items, schema, "response") else None
+    if chosen := meaning(schemas, schema, name, facts["status"], facts["code"]):
+        return chosen
     for choice in _choices(name, model, facts):
         if choice is not None and schemas.fits(choice, schema, "response"):
             return choice
-    return model if name in (*_CODES, *_STATUSES) and "enum" in schemas.flat(schema) else None
+    return model if name in (*_CODES, *STATUSES) and "enum" in schemas.flat(schema) else None
 
 
 def _choices(name: str, model: Any, facts: dict[str, Any]) -> tuple[Any, ...]:
@@ -98,7 +98,7 @@ def _choices(name: str, model: Any, facts: dict[str, Any]) -> tuple[Any, ...]:
         return (facts["message"],)
     if name in _CODES:
         return (facts["status"],) if type(model) is int else (facts["code"], facts["code"].upper(), facts["status"])
-    if name in _STATUSES:
+    if name in STATUSES:
         return facts["status"], str(facts["status"]) if str(model).isdecimal() else "error"
     if name in _FIELDS:
         return (facts.get("field") or facts.get("errors", [{}])[0].get("field") or None,)
@@ -106,4 +106,4 @@ def _choices(name: str, model: Any, facts: dict[str, Any]) -> tuple[Any, ...]:
         return (facts.get("field"),)
     if name == "retryafter":
         return (int(facts["wait"]) if str(facts["wait"]).isdecimal() else None,)
-    return ({"title": _PHRASES.get(facts["status"]), "success": False, "ok": False, "global": False}.get(name),)
+    return ({"title": PHRASES.get(facts["status"]), "success": False, "ok": False, "global": False}.get(name),)

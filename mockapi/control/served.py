@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mockapi.answers.accept import SSE
+from mockapi.answers.answers import Answers
 from mockapi.engine.engine import Engine
 from mockapi.engine.route import Route
 from mockapi.fixture.model import ErrorShape
@@ -11,6 +13,8 @@ from mockapi.spec.media import essence
 
 ALWAYS = ("invalid_request", "not_found")
 WITH_CREDENTIALS = ("unauthorized", "token_expired", "missing_scope")
+AT_OAUTH = ("invalid_grant", "invalid_client")
+WITH_UPSTREAM = ("bad_gateway", "gateway_timeout")
 WITH_BODY = ("malformed_request", "payload_too_large", "unsupported_media_type")
 WITH_KEY = ("idempotency_key_conflict", "idempotency_key_in_use")
 KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "integer", "status_text": "string"}
@@ -18,14 +22,31 @@ KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "i
 
 
 def served_document(engine: Engine) -> dict[str, Any]:
-    """The mocked API's document, with a response for each refusal that the mock can add to an operation."""
+    """The mocked API's document, with each answer and refusal that the mock can add to an operation."""
     profile, document = engine.profile, engine.profile.document.published()
-    for entry in (each for item in document["paths"].values() for each in item.values()):
+    items = (it | it.get("additionalOperations", {}) for it in document["paths"].values())
+    for entry in (each for item in items for each in item.values() if "responses" in each):
         operation, responses = profile.document.operations[entry["operationId"]], entry["responses"]
-        for status, shape in profile.behaviour.undeclared(operation, _refusals(engine, engine.routes[operation])):
+        route = engine.routes[operation]
+        _add_answers(responses, profile.behaviour.answers(operation), route)
+        for status, shape in profile.behaviour.undeclared(operation, _refusals(engine, route)):
             declared = responses.get(str(status)) or operation.refusal(status) or {}
             responses[str(status)] = _also(declared, shape)
     return document
+
+
+def _add_answers(responses: dict[str, Any], answers: Answers, route: Route) -> None:
+    status, operation = answers.status, answers.operation
+    if operation.response(status) is None:
+        responses[str(status)] = {"description": "Done."}
+    if route.etag and operation.method in ("GET", "HEAD"):
+        responses.setdefault("304", {"description": "Not changed since `If-None-Match`."})
+    if answers.chat or SSE in map(essence, answers.stream_types):
+        responses.setdefault("204", {"description": "`Last-Event-ID` names the last event."})
+    if answers.chat and not (answers.stream_types and answers.chat.fits):
+        declared = responses.get(str(status)) or operation.response(status) or {}
+        content = {name: it for name, it in declared.get("content", {}).items() if essence(name) != SSE}
+        responses[str(status)] = declared | {"content": content | {SSE: {"schema": {"type": "string"}}}}
 
 
 def _refusals(engine: Engine, route: Route) -> list[str]:
@@ -33,11 +54,14 @@ def _refusals(engine: Engine, route: Route) -> list[str]:
     assert operation
     codes = [*ALWAYS, *(WITH_KEY if route.idempotent else ()), *(() if route.anonymous else WITH_CREDENTIALS)]
     codes += WITH_BODY if "requestBody" in operation.raw else ()
+    codes += ["precondition_failed"] if route.etag or (fixture.etags and operation.method != "GET") else ()
+    codes += WITH_UPSTREAM if engine.settings.upstream else ()
+    codes += AT_OAUTH if fixture.provider and any(it.listed is operation for it in fixture.provider.endpoints) else ()
     for plan in fixture.plans.values():
         codes += ["package_limit"] if plan.caps or operation.id in plan.without else []
         for charges in (route.charges(plan, True), route.charges(plan, False)):
             codes += [it.limit.error for it in (*charges.screens, *charges.failed_auth, *charges.ordinary)]
-    return list(dict.fromkeys(codes))
+    return [it for it in dict.fromkeys(codes) if it in fixture.errors]
 
 
 def _also(response: dict[str, Any], shape: ErrorShape) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Read and write XML by a schema's `xml` hints."""
 
 import re
+from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 from typing import Any
-from xml.parsers import expat
+lazy from xml.parsers import expat
 
 from msgspec import Struct
 
@@ -13,7 +15,9 @@ from mockapi.spec.media import MAX_BODY_DEPTH
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import typed
 
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+_NIL = ' xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"'
+_TEXT = ("text", "cdata")
 
 
 class _Element(Struct):
@@ -21,8 +25,15 @@ class _Element(Struct):
 
     name: str
     attributes: dict[str, str]
-    children: list[_Element] = []
-    text: list[str] = []
+    nodes: list[_Element | str] = []
+
+    @property
+    def children(self) -> list[_Element]:
+        return [it for it in self.nodes if isinstance(it, _Element)]
+
+    @property
+    def text(self) -> str:
+        return "".join([it for it in self.nodes if isinstance(it, str)])
 
 
 def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
@@ -33,7 +44,7 @@ def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
         if len(open_elements) > MAX_BODY_DEPTH:
             raise MalformedBody(f"the body is nested more than {MAX_BODY_DEPTH} levels deep")
         element = _Element(_local(name), {_local(key): value for key, value in attributes.items()})
-        open_elements[-1].children.append(element)
+        open_elements[-1].nodes.append(element)
         open_elements.append(element)
 
     def refuse_doctype(*_: Any) -> None:
@@ -42,7 +53,7 @@ def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.StartDoctypeDeclHandler = start, refuse_doctype
     parser.EndElementHandler = lambda _: open_elements.pop()
-    parser.CharacterDataHandler = lambda text: open_elements[-1].text.append(text)
+    parser.CharacterDataHandler = lambda text: open_elements[-1].nodes.append(text)
     try:
         parser.Parse(data, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
@@ -51,37 +62,90 @@ def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
 
 
 def write_xml(value: Any, schema: Any, schemas: Schemas) -> bytes:
-    return ('<?xml version="1.0" encoding="UTF-8"?>' + _xml(value, schema, "", schemas)).encode()
+    return ('<?xml version="1.0" encoding="UTF-8"?>' + _element(value, schema, "", schemas)).encode()
 
 
 def _local(name: str) -> str:
     return name.rpartition(":")[2]
 
 
+def _hints(schema: Any, schemas: Schemas) -> dict[str, Any]:
+    hints: dict[str, Any] = schemas.flat(schema).get("xml", {})
+    return hints
+
+
+def _node_type(hints: dict[str, Any], is_list: bool) -> str:
+    """`attribute` and `wrapped` are the spellings from before OpenAPI 3.2."""
+    usual = "none" if is_list and not hints.get("wrapped") else "element"
+    return str(hints.get("nodeType", "attribute" if hints.get("attribute") else usual))
+
+
+def _item_schema(schema: Any, index: int, schemas: Schemas) -> Any:
+    placed = schemas.keyword(schema, "prefixItems") or ()
+    return placed[index] if index < len(placed) else schemas.items(schema)
+
+
 def _value(element: _Element, schema: Any, schemas: Schemas) -> Any:
-    types, text = schemas.types(schema), "".join(element.text)
-    if not element.children and (text.strip() or types.isdisjoint(("object", "array"))):
-        is_text = "string" in types or not types.isdisjoint(("object", "array"))
-        return text if is_text else typed(schemas, [text.strip()], schema)
+    types, text = schemas.types(schema), element.text
+    if element.attributes.get("nil") in ("true", "1") and not element.nodes and "nil" not in schemas.members(schema):
+        return None
+    inner = [*schemas.members(schema).values(), *(schemas.keyword(schema, "prefixItems") or ())]
+    has_text = any(_hints(it, schemas).get("nodeType") in _TEXT for it in inner)
+    if not (element.children or has_text) and (text.strip() or types.isdisjoint(("object", "array"))):
+        return _scalar(text, schema, schemas) if types.isdisjoint(("object", "array")) else text
     if "array" in types:
-        return [_value(each, schemas.items(schema), schemas) for each in element.children]
+        return [
+            _scalar(it, item, schemas) if isinstance(it, str) else _value(it, item, schemas)
+            for index, it in enumerate(_in_order(element) if has_text else element.children)
+            for item in [_item_schema(schema, index, schemas)]
+        ]
     unclaimed: dict[str, list[_Element]] = {}
     for child in element.children:
         unclaimed.setdefault(child.name, []).append(child)
-    value = {}
-    for name, member in schemas.members(schema).items():
-        hints = schemas.flat(member).get("xml", {})
-        tag = _local(_xml_name(hints, name))
-        if hints.get("attribute") and tag in element.attributes:
-            value[name] = typed(schemas, [element.attributes[tag]], member)
-        elif "array" in schemas.types(member) and not hints.get("wrapped"):
-            items = schemas.items(member)
-            if found := unclaimed.pop(_local(_xml_name(schemas.flat(items).get("xml", {}), tag)), None):
-                value[name] = [_value(each, items, schemas) for each in found]
-        elif tag in unclaimed:
-            value[name] = _one_or_many(unclaimed.pop(tag), member, schemas)
+    value = _claimed(element, unclaimed, schema, schemas, 0)
     others = {name: _one_or_many(found, schemas.member(schema, name), schemas) for name, found in unclaimed.items()}
     return value | others
+
+
+def _in_order(element: _Element) -> Iterator[_Element | str]:
+    for is_text, nodes in groupby(element.nodes, lambda it: isinstance(it, str)):
+        if not is_text:
+            yield from nodes
+        elif (text := "".join(map(str, nodes))).strip():
+            yield text
+
+
+def _claimed(
+    element: _Element, unclaimed: dict[str, list[_Element]], schema: Any, schemas: Schemas, depth: int
+) -> dict[str, Any]:
+    """The members of an object. The elements that they were read from are taken out of `unclaimed`."""
+    value, required = {}, schemas.flat(schema).get("required", ())
+    for name, member in schemas.members(schema).items():
+        hints, types = _hints(member, schemas), schemas.types(member)
+        kind, tag = _node_type(hints, "array" in types), _local(_xml_name(hints, name))
+        if kind == "attribute":
+            if tag in element.attributes:
+                value[name] = typed(schemas, [element.attributes[tag]], member)
+            elif name in required and "null" in types:
+                value[name] = None
+        elif kind in _TEXT:
+            if element.text.strip() or name in required:
+                value[name] = _scalar(element.text.strip() if kind == "cdata" else element.text, member, schemas)
+        elif kind == "none" and "array" in types:
+            items = schemas.items(member)
+            tags = (_local(_xml_name(_hints(items, schemas), it)) for it in (name, tag))
+            if found := next((unclaimed.pop(it) for it in tags if it in unclaimed), None):
+                value[name] = [_value(each, items, schemas) for each in found]
+        elif kind == "none" and schemas.members(member):
+            if depth < 3 and (inner := _claimed(element, unclaimed, member, schemas, depth + 1)):
+                value[name] = inner
+        elif tag in unclaimed:
+            value[name] = _one_or_many(unclaimed.pop(tag), member, schemas)
+    return value
+
+
+def _scalar(text: str, schema: Any, schemas: Schemas) -> Any:
+    return text if "string" in schemas.types(schema) else typed(schemas, [text.strip()], schema)
 
 
 def _one_or_many(elements: list[_Element], schema: Any, schemas: Schemas) -> Any:
@@ -89,35 +153,62 @@ def _one_or_many(elements: list[_Element], schema: Any, schemas: Schemas) -> Any
     return values[0] if len(values) == 1 else values
 
 
-def _xml(value: Any, schema: Any, name: str, schemas: Schemas) -> str:
-    """An element, by the schema's `xml` hints. The root has no `name`, and takes its schema's."""
-    hints = schemas.flat(schema).get("xml", {})
+def _element(value: Any, schema: Any, name: str, schemas: Schemas) -> str:
+    """The root has no `name`, and takes its schema's. So do the items of a root that is a list."""
+    hints = _hints(schema, schemas)
     own = schema.get("$ref", "").removeprefix(SCHEMAS) if type(schema) is dict else ""
     tag = _xml_name(hints, name or own or "response")
-    attributes, inside = "", ""
-    if "namespace" in hints:
-        attributes = f' xmlns{":" + hints["prefix"] if "prefix" in hints else ""}="{_xml_text(hints["namespace"])}"'
+    attributes = _namespace(hints)
+    if value is None:
+        return f"<{tag}{_spelled(attributes)}{_NIL}/>"
+    inside = _inside(value, schema, name and str(hints.get("name", name)), attributes, schemas)
+    return f"<{tag}{_spelled(attributes)}>{inside}</{tag}>"
+
+
+def _inside(value: Any, schema: Any, name: str, attributes: dict[str, str], schemas: Schemas) -> str:
+    """What a value puts inside its element, whose `attributes` it may add to."""
     if type(value) is list:
-        items = schemas.items(schema)
-        inside = "".join(_xml(each, items, name and str(hints.get("name", name)), schemas) for each in value)
-        if name and not hints.get("wrapped"):
-            return inside
+        parts = [(it, _item_schema(schema, index, schemas), name) for index, it in enumerate(value)]
     elif type(value) is dict:
-        for key, each in value.items():
-            member = schemas.member(schema, key)
-            if (member_hints := schemas.flat(member).get("xml", {})).get("attribute"):
-                attributes += f' {_xml_name(member_hints, key)}="{_xml_text(each)}"'
-            elif each is not None:
-                inside += _xml(each, member, key or "_", schemas)
+        parts = [(it, schemas.member(schema, key), key or "_") for key, it in value.items()]
     else:
-        inside = _xml_text(value)
-    return f"<{tag}{attributes}>{inside}</{tag}>"
+        return _xml_text(value)
+    return "".join([_node(*it, attributes, schemas) for it in parts])
+
+
+def _node(value: Any, schema: Any, name: str, attributes: dict[str, str], schemas: Schemas) -> str:
+    hints = _hints(schema, schemas)
+    kind = _node_type(hints, type(value) is list)
+    if kind == "attribute" and value is not None:
+        attributes |= (_namespace(hints) if "prefix" in hints else {}) | {_xml_name(hints, name): _xml_text(value)}
+    if kind == "attribute" or (value is None and kind != "element"):
+        return ""
+    if kind == "cdata":
+        return f"<![CDATA[{_legal(value).replace(']]>', ']]]]><![CDATA[>')}]]>"
+    if kind == "text":
+        return _xml_text(value)
+    return (
+        _inside(value, schema, name, attributes, schemas) if kind == "none" else _element(value, schema, name, schemas)
+    )
+
+
+def _namespace(hints: dict[str, Any]) -> dict[str, str]:
+    key = f"xmlns:{hints['prefix']}" if "prefix" in hints else "xmlns"
+    return {key: _xml_text(hints["namespace"])} if "namespace" in hints else {}
+
+
+def _spelled(attributes: dict[str, str]) -> str:
+    return "".join([f' {name}="{text}"'.replace("\n", "&#10;") for name, text in attributes.items()])
 
 
 def _xml_name(hints: dict[str, Any], name: str) -> str:
-    name = re.sub(r"[^\w.-]|^(?=[\d.-])", "_", str(hints.get("name", name)), flags=re.ASCII)
+    name = re.sub(r"[^\w.-]|^(?=[\d.-]|$)", "_", str(hints.get("name", name)), flags=re.ASCII)
     return f"{hints['prefix']}:{name}" if "prefix" in hints else name
 
 
+def _legal(value: Any) -> str:
+    return re.sub(_NOT_IN_XML, "\ufffd", as_text(value))
+
+
 def _xml_text(value: Any) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", as_text(value)))
+    return escape(_legal(value)).replace("\r", "&#13;")

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from decimal import Decimal
 from random import Random
 from typing import Any
 
-from mockapi.spec.keywords import TYPES, Direction, Schema, tags_of
-from mockapi.spec.patterns import MAX_LENGTH, matching
+from mockapi.spec.keywords import SCHEMAS, TYPES, Direction, Schema, as_text, tags_of
+from mockapi.spec.moments import words_of
+from mockapi.spec.patterns import matching
+from mockapi.spec.scalars import BOUNDS, numbers, strings
 from mockapi.spec.schemas import Schemas, own_types
-from mockapi.spec.swagger import objects
-from mockapi.spec.texts import believable, words_of
+from mockapi.spec.texts import THINGS, believable
+lazy from mockapi.spec.repair import solved
 
 ATTEMPTS = 12
 FULL_DEPTH = 6
@@ -21,10 +22,29 @@ MAX_DEPTH = 30
 MAX_SIZE = 20_000
 
 
-def examples_of(holder: dict[str, Any]) -> dict[str, Any]:
+def examples_of(holder: dict[str, Any], key: str = "value") -> dict[str, Any]:
     """The examples of a media type, a parameter or a header, by name. A lone `example` is named ""."""
-    named = {name: each["value"] for name, each in objects(holder.get("examples")).items() if "value" in each}
-    return ({"": holder["example"]} if holder.get("example") is not None else {}) | named
+    listed = holder["examples"].items() if type(holder.get("examples")) is dict else ()
+    named = {name: each[key] for name, each in listed if type(each) is dict and key in each}
+    return ({"": holder["example"]} if holder.get("example") is not None and key == "value" else {}) | named
+
+
+def children_of(schemas: Schemas, schema: Any) -> list[tuple[str, Any]]:
+    """Where a parent has the discriminator and no `oneOf`, the schemas that extend it, each with its tag."""
+    parent = _identity(schemas, schema)
+    if (
+        type(parent) is not dict
+        or "discriminator" not in parent
+        or not (discriminator := schemas.discriminator(parent))
+    ):
+        return []
+    mapping = discriminator["mapping"] if type(discriminator.get("mapping")) is dict else {}
+    mapped = [(tag, schemas.target({"$ref": ref})) for tag, ref in mapping.items()]
+    found = [(tag, it) for tag, it in mapped if type(it) is dict and it is not parent]
+    if found or any(it is parent for _, it in mapped):
+        return found
+    named = schemas.named.items()
+    return [(name, it) for name, it in named if it is not parent and any(x is parent for x in schemas.parts(it))]
 
 
 class Sampler:
@@ -38,7 +58,9 @@ class Sampler:
         self.direction: Direction = direction
         self._open: list[Any] = []
         self._size = 0
-        self._lean = self._trusting = False
+        self._lean = self._trusting = self._repairing = False
+        self._solved: dict[int, tuple[Schemas, Any] | None] | None = {}
+        self._who, self._holder = random.randrange(THINGS), ""
 
     def described(self, holder: dict[str, Any], name: str = "") -> Any:
         """A value for a media type, a parameter or a header."""
@@ -53,8 +75,9 @@ class Sampler:
         for attempt in range(ATTEMPTS):
             self._size, self._lean = 0, attempt >= ATTEMPTS // 3 and attempt % 2 == 1
             self._trusting = attempt == 0  # only the whole is checked, which spares a validator for each alternative
+            self._repairing = attempt >= 2
             value = self._value(schema, name)
-            if self.schemas.fits(value, schema, self.direction) or self._size > MAX_SIZE:
+            if self._fits(value, schema) or self._size > MAX_SIZE:
                 break
         return value
 
@@ -68,23 +91,48 @@ class Sampler:
                 return self.schemas.travelling(example, schema, self.direction)
         if "null" in own_types(flat) and self._is_open(schema):
             return None
-        self._open.append(self._identity(schema))
+        self._open.append(_identity(self.schemas, schema))
         try:
             if "oneOf" in flat or "anyOf" in flat:
-                return self._alternative(schema, name)
-            for _ in range(ATTEMPTS if "not" in flat or "if" in flat else 1):
-                value = self._tagged(self._made(schema, flat, name), flat, schema)
-                if flat.keys().isdisjoint(("not", "if")) or self.schemas.fits(value, schema, self.direction):
-                    break
-            return value
+                value = self._alternative(schema, name)
+            elif "discriminator" in flat and (children := children_of(self.schemas, schema)):
+                value = self._child(schema, children, name)
+            else:
+                for _ in range(ATTEMPTS if "not" in flat or "if" in flat else 1):
+                    value = self.tagged(self._made(schema, flat, name), flat, schema)
+                    if flat.keys().isdisjoint(("not", "if")) or self._fits(value, schema):
+                        break
+            return self._repaired(value, schema, name) if self._repairing and not self._fits(value, schema) else value
         finally:
             self._open.pop()
+
+    def _fits(self, value: Any, schema: Any) -> bool:
+        return self.schemas.fits(value, schema, self.direction)
+
+    def _repaired(self, value: Any, schema: Any, name: str) -> Any:
+        if self._solved is None:
+            return value
+        if id(schema) not in self._solved:
+            self._solved[id(schema)] = solved(self.schemas, schema, self.direction)
+        if not (plain := self._solved[id(schema)]):
+            return value
+        sampler = Sampler(plain[0], self.direction, self.random, examples=False, ok=self.ok)
+        sampler._solved = None
+        redrawn = sampler.sample(plain[1], name)
+        self._size += sampler._size
+        return redrawn if self._fits(redrawn, schema) else value
+
+    def _child(self, schema: Any, children: list[tuple[str, Any]], name: str) -> Any:
+        closed = [it for it in children if not self._is_open(it[1])]
+        tag, child = (closed or children)[0] if self.use_examples else self.random.choice(closed or children)
+        value = self._value(child, name) if closed else self._object(child, self.schemas.flat(child), name)
+        return value | {self.schemas.discriminator(schema)["propertyName"]: tag} if type(value) is dict else value
 
     def _will_do(self, example: Any, schema: Any) -> bool:
         """Any string fits a schema that has properties and no `type`, but its author meant an object."""
         if type(example) is not dict and self.schemas.types(schema) == {"object"}:
             return False
-        return self.schemas.fits(example, schema, self.direction)
+        return self._fits(example, schema)
 
     def _examples(self, schema: Any, flat: Schema) -> Iterator[Any]:
         if not self.use_examples:
@@ -106,29 +154,29 @@ class Sampler:
         # Optional members are what usually tells alternatives apart, and sometimes what makes two of them match.
         for self._lean in (was_lean, not was_lean):
             for branch, whole in branches:
-                value = self._tagged(self._value(whole, name), flat, branch)
-                if self._trusting or self.schemas.fits(value, schema, self.direction):
+                value = self.tagged(self._value(whole, name), flat, branch)
+                if self._trusting or self._fits(value, schema):
                     self._lean = was_lean
                     return value
         self._lean = was_lean
         branch, whole = branches[0]
-        return self._set_apart(self._tagged(self._value(whole, name), flat, branch), branch, schema)
+        return self._set_apart(self.tagged(self._value(whole, name), flat, branch), branch, schema)
 
     def _set_apart(self, value: Any, chosen: Any, schema: Any) -> Any:
         """A value that fits several alternatives of a `oneOf` is ruled out of the others by a null that they forbid."""
         for other, _ in self.schemas.branches(schema):
-            if type(value) is dict and other is not chosen and self.schemas.fits(value, other, self.direction):
+            if type(value) is dict and other is not chosen and self._fits(value, other):
                 spare = [name for name in self.schemas.members(other) if name not in self.schemas.members(chosen)]
                 tries = (value | {name: None} for name in spare if name not in value)
-                value = next((each for each in tries if not self.schemas.fits(each, other, self.direction)), value)
+                value = next((each for each in tries if not self._fits(each, other)), value)
         return value
 
-    def _tagged(self, value: Any, flat: Schema, chosen: Any) -> Any:
+    def tagged(self, value: Any, schema: Any, chosen: Any) -> Any:
         """Name the chosen schema in the discriminator's member."""
-        if type(value) is dict and (discriminator := self.schemas.discriminator(flat)):
+        if type(value) is dict and (discriminator := self.schemas.discriminator(schema)):
             name = discriminator["propertyName"]
             for tag in tags_of(discriminator, chosen):
-                if self.schemas.fits(tag, self.schemas.member(chosen, name), self.direction):
+                if self._fits(tag, self.schemas.member(chosen, name)):
                     return value | {name: tag}
         return value
 
@@ -136,12 +184,14 @@ class Sampler:
         if "const" in flat:
             return flat["const"]
         if "enum" in flat:
-            fitting = [each for each in flat["enum"][:50] if self.schemas.fits(each, schema, self.direction)]
+            fitting = [each for each in flat["enum"][:50] if self._fits(each, schema)]
             return self.random.choice([each for each in fitting if each is not None] or fitting or flat["enum"])
         types = own_types(flat) or _hinted_types(flat, name)
-        kind = next(each for each in TYPES if each in types)
+        kinds = [each for each in TYPES if each in types]
+        is_hard = "not" in flat or (self._repairing and self._lean)
+        kind = self.random.choice(kinds if own_types(flat) else TYPES) if is_hard else kinds[0]
         if kind == "object":
-            return self._object(schema, flat)
+            return self._object(schema, flat, name)
         if kind == "array":
             return self._array(flat, name)
         if kind == "string":
@@ -151,9 +201,10 @@ class Sampler:
             if self.ok is not None and word in (*_GOOD_NEWS, *_BAD_NEWS):
                 return self.ok == (word in _GOOD_NEWS)
             return self.random.random() < 0.5
-        return None if kind == "null" else self._number(flat, name, whole=kind == "integer" or name.lower() == "id")
+        is_whole = kind == "integer" or (name.lower() == "id" and not is_hard)
+        return None if kind == "null" else numbers(flat, name, whole=is_whole)(self.random)
 
-    def _object(self, schema: Any, flat: Schema) -> dict[str, Any]:
+    def _object(self, schema: Any, flat: Schema, holder: str) -> dict[str, Any]:
         declared, hidden = flat.get("properties", {}), self.schemas.hidden(schema, self.direction)
         required = [name for name in flat.get("required", ()) if name not in hidden]
         optional = [
@@ -171,7 +222,13 @@ class Sampler:
         chosen.update(*(needs for name, needs in flat.get("dependentRequired", {}).items() if name in chosen))
         others = flat.get("additionalProperties")
         names = [name for name in declared if name in chosen] + sorted(chosen - declared.keys())
-        value = {name: self._value(declared.get(name, others), name) for name in names}
+        who, ref = self.random.randrange(THINGS), schema.get("$ref", "") if type(schema) is dict else ""
+        value = {}
+        for name in names:
+            self._who, self._holder = who, ref.removeprefix(SCHEMAS) or holder
+            value[name] = self._value(member := declared.get(name, others), name)
+            if self._repairing and name not in required and not self._fits(value[name], member):
+                del value[name]
         is_map = not declared and most > 0 and (flat.get("patternProperties") or (type(others) is dict and others))
         count = max(
             flat.get("minProperties", 0) - len(value), bool(is_map and self._is_roomy() and not self._is_open(others))
@@ -188,15 +245,18 @@ class Sampler:
 
     def _array(self, flat: Schema, name: str) -> list[Any]:
         items, fewest = flat.get("items"), min(flat.get("minItems", 0), MAX_SIZE)
-        values = [self._value(each, name) for each in flat.get("prefixItems", ())]
+        placed = flat.get("prefixItems", [])[: fewest if self._lean else flat.get("maxItems")]
+        values = [self._value(each, name) for each in placed]
         if "contains" in flat:
-            values.append(self._value(flat["contains"], name))
+            both = {"allOf": [flat["contains"], items]} if self._repairing and items else flat["contains"]
+            values += [self._value(both, name) for _ in range(min(flat.get("minContains", 1), 100))]
         roomy = self._is_roomy() and not values and items is not False and not self._is_open(items)
         count = min(max(fewest, (2 if len(self._open) <= 2 else 1) if roomy else 0), flat.get("maxItems", MAX_SIZE))
         use_examples = self.use_examples
         for _ in range(count * ATTEMPTS):
             if len(values) >= count:
                 break
+            self._who = self.random.randrange(THINGS)
             value = self._value(items, name or "item")
             if not _is_repeat(value, values) or (len(values) < fewest and not flat.get("uniqueItems")):
                 values.append(value)
@@ -208,75 +268,47 @@ class Sampler:
         return values
 
     def _string(self, schema: Any, flat: Schema, name: str) -> str:
-        shortest, longest = min(flat.get("minLength", 0), MAX_LENGTH), flat.get("maxLength", MAX_LENGTH)
-        text = believable(
-            name, "byte" if flat.get("contentEncoding") == "base64" else flat.get("format", ""), self.random
-        )
-        if flat.get("format") == "date-time":
-            spellings = (text[:-1] + ending for ending in ("Z", ".000Z", "+00:00", ".000+00:00", ".000000Z"))
-            text = next((each for each in spellings if self.schemas.fits(each, schema, self.direction)), text)
-        text = text[:longest].ljust(shortest, "x")
-        if "pattern" in flat or "format" in flat:
-            for stretch in (6, 3, 1, 0, shortest, 12, *range(shortest + 1)[:80], 1, 2, 4, 8) * 2:
-                if self.schemas.fits(text, schema, self.direction):
-                    break
-                if "pattern" in flat:
-                    text = matching(flat["pattern"], self.random, stretch).ljust(shortest, "x")
-                else:
-                    text = believable(name, flat["format"], self.random)
-        return text
+        if "contentSchema" in flat and "json" in str(flat.get("contentMediaType")):
+            return as_text(self._value(flat["contentSchema"], ""))
+        form = "byte" if flat.get("contentEncoding") == "base64" else flat.get("format", "")
+        patterns = [it["pattern"] for it in self.schemas.parts(schema) if "pattern" in it]
+        people = iter([self._who])
 
-    def _number(self, flat: Schema, name: str, *, whole: bool) -> float:
-        """Counted in steps, so that multiples and open bounds come out exact."""
-        step = Decimal(str(flat.get("multipleOf") or (1 if whole else 0.01)))
-        step = Decimal(step.as_integer_ratio()[0]) if whole else step
-        bounds = {key: Decimal(str(flat[key])) / step for key in flat.keys() & _BOUNDS}
-        lows = [
-            math.ceil(it) if key == "minimum" else math.floor(it) + 1 for key, it in bounds.items() if "inim" in key
-        ]
-        highs = [
-            math.floor(it) if key == "maximum" else math.ceil(it) - 1 for key, it in bounds.items() if "axim" in key
-        ]
-        low, high = max(lows, default=-math.inf), min(highs, default=math.inf)
-        if low > high:  # a range narrower than a step
-            return float(sum(bounds.values(), Decimal()) / len(bounds) * step)
-        usual = _USUAL.get((words_of(name) or [""])[-1], (1, 100))
-        first, span = math.ceil(usual[0] / step), math.ceil((usual[1] - usual[0]) / step)
-        first = int(max(low, first if first <= high else high - span))
-        for _ in range(ATTEMPTS):  # many validators divide floats, and to them 0.3 is no multiple of 0.1
-            number = self.random.randint(first, int(min(high, first + span))) * step
-            if "multipleOf" not in flat or (float(number) / float(step)).is_integer():
-                break
-        return int(number) if whole and abs(number) < 2**63 else float(number)
+        def text() -> str:
+            return believable(name, form, self.random, next(people, None), self._holder)
+
+        tries = strings(flat, patterns, text, self.random)
+        first = next(tries)
+        if not (patterns or "format" in flat) or self._fits(first, schema):
+            return first
+        return next((it for it in tries if self._fits(it, schema)), first)
 
     def _is_roomy(self) -> bool:
         return not self._lean and len(self._open) <= FULL_DEPTH and self._size <= FULL_SIZE
 
-    def _identity(self, schema: Any) -> Any:
-        """The schema that a chain of plain references leads to."""
-        for _ in range(MAX_DEPTH):
-            if type(schema) is not dict or "properties" in schema:
-                break
-            if "$ref" not in schema and len(schema.get("allOf", ())) != 1:
-                break
-            schema = self.schemas.target(schema) if "$ref" in schema else schema["allOf"][0]
-        return schema
-
     def _is_open(self, schema: Any) -> bool:
         """Whether a value of this schema would sit inside another of the same."""
-        identity = self._identity(schema)
+        identity = _identity(self.schemas, schema)
         return type(identity) is dict and any(identity is each for each in self._open)
 
 
-_BOUNDS = {"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"}
 _GOOD_NEWS = ("ok", "success", "successful", "succeeded")
 _BAD_NEWS = ("error", "errors")
-_USUAL = {"id": (1000, 9999), "year": (2020, 2025)}
-_USUAL |= dict.fromkeys(("at", "timestamp", "created", "updated"), (1_735_689_600, 1_765_000_000))
+
+
+def _identity(schemas: Schemas, schema: Any) -> Any:
+    """The schema that a chain of plain references leads to."""
+    for _ in range(MAX_DEPTH):
+        if type(schema) is not dict or "properties" in schema or "discriminator" in schema:
+            break
+        if "$ref" not in schema and len(schema.get("allOf", ())) != 1:
+            break
+        schema = schemas.target(schema) if "$ref" in schema else schema["allOf"][0]
+    return schema
 
 
 def _hinted_types(flat: Schema, name: str) -> set[str]:
-    if flat.keys() & _BOUNDS:
+    if flat.keys() & BOUNDS:
         return {"number"}
     is_text = (name and "required" not in flat) or flat.keys() & {"format", "pattern", "minLength", "maxLength"}
     return {"string" if is_text else "object"}

@@ -1,88 +1,135 @@
 """Believable strings, by format or else by the name of the member that holds them."""
 
-import re
 from base64 import b64encode
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
+from functools import lru_cache
 from random import Random
 from uuid import UUID
 
-_WORDS = ("amber", "birch", "cedar", "delta", "ember", "fjord", "harbor", "juniper", "lagoon", "meadow", "orchard")
-_FIRST_NAMES = ("Alex", "Dana", "Jordan", "Maya", "Noor", "Sam")
-_LAST_NAMES = ("Garcia", "Kim", "Novak", "Okafor", "Rossi", "Smith")
+from mockapi.core.time import to_datetime
+from mockapi.spec.moments import role_of, sample_moment, words_of, written_like
+
+Maker = Callable[[Random, int], str]
+"""The number says whose text it is. One number is one person or thing in every member, and no two share a name."""
+
+# The lengths of two lists that are paired have no common factor, so every pair comes once before any comes again.
+_FIRST = "Alex Dana Jordan Maya Noor Sam Elena Tomas Priya Kenji Amara Lucas Ingrid Omar Chloe Mateo Hana Felix Zara"
+_LAST = "Garcia Kim Novak Okafor Rossi Smith Tanaka Silva Larsen Patel Dubois Haddad Weber Chen Moreau Ali Berg"
+_KINDS = "amber birch cedar coastal early golden hidden lunar maple northern quiet rapid silver spring summit urban"
+_THINGS = "harbor meadow orchard lagoon bridge garden market studio atlas beacon canyon compass festival journal trail"
+_VERBS = "Review Update Plan Check Prepare Publish Measure"
+_PEOPLE = "user customer member person people contact employee author owner assignee student patient guest creator"
+_PLACES = (
+    ("Lisbon", "PT", "Europe/Lisbon", "1100-148"),
+    ("Osaka", "JP", "Asia/Tokyo", "530-0001"),
+    ("Toronto", "CA", "America/Toronto", "M5H 2N2"),
+    ("Berlin", "DE", "Europe/Berlin", "10115"),
+    ("Denver", "US", "America/Denver", "80202"),
+)
 
 
-def _word(random: Random) -> str:
-    return random.choice(_WORDS)
+def _nth(words: str) -> Maker:
+    listed = words.split()
+    return lambda _, who: listed[who % len(listed)]
 
 
-def _moment(random: Random) -> datetime:
-    """Not taken from a clock, so that a sample depends on its seed alone."""
-    return datetime(2025, 1, 1, tzinfo=UTC) + timedelta(minutes=random.randrange(500_000))
+def _any(words: str) -> Maker:
+    listed = words.split()
+    return lambda random, _: random.choice(listed)
 
 
-_FORMATS: dict[str, Callable[[Random], str]] = {
-    "date-time": lambda r: f"{_moment(r):%Y-%m-%dT%H:%M:%SZ}",
-    "date-time-rfc-2822": lambda r: format_datetime(_moment(r)),
-    "date": lambda r: f"{_moment(r):%Y-%m-%d}",
-    "time": lambda r: f"{_moment(r):%H:%M:%SZ}",
-    "duration": lambda r: f"PT{r.randint(1, 59)}M",
-    "email": lambda r: f"{r.choice(_FIRST_NAMES)}.{r.choice(_LAST_NAMES)}@example.com".lower(),
-    "hostname": lambda r: f"{_word(r)}.example.com",
-    "ipv4": lambda r: f"192.0.2.{r.randint(1, 254)}",
-    "ipv6": lambda r: f"2001:db8::{r.randint(1, 0xFFFF):x}",
-    "uri": lambda r: f"https://example.com/{_word(r)}",
-    "uuid": lambda r: str(UUID(int=r.getrandbits(128), version=4)),
-    "json-pointer": lambda r: f"/{_word(r)}",
-    "relative-json-pointer": lambda r: f"0/{_word(r)}",
-    "byte": lambda r: b64encode(r.randbytes(12)).decode(),
-    "phone": lambda r: f"+120255501{r.randrange(100):02}",
-    "int64": lambda r: str(r.randrange(10**8, 10**9)),
-    "decimal": lambda r: f"{r.randint(100, 9999) / 100:.2f}",
-}
-_SAME_AS = {
-    **dict.fromkeys(("url", "iri", "uri-reference", "iri-reference", "uri-template", "link", "href", "website"), "uri"),
-    **dict.fromkeys(("at", "timestamp", "created", "updated", "modified", "datetime"), "date-time"),
-    **dict.fromkeys(("idn-hostname", "host", "domain"), "hostname"),
-    **dict.fromkeys(("snowflake", "int32", "uint64", "gid"), "int64"),
-    "idn-email": "email",
-    "ip": "ipv4",
-    "guid": "uuid",
-    "base64": "byte",
-    "phone-number": "phone",
-    **dict.fromkeys(("price", "amount"), "decimal"),
-}
-_BY_NAME: dict[str, Callable[[Random], str]] = {
-    **dict.fromkeys(("id", "sid", "key", "token", "secret", "hash", "etag"), lambda r: r.randbytes(6).hex()),
-    **dict.fromkeys(("name", "title", "label", "subject"), lambda r: f"{_word(r).title()} {_word(r)}"),
-    **dict.fromkeys(
-        ("description", "message", "summary", "text", "content", "body", "notes", "comment", "detail"),
-        lambda r: f"The {_word(r)} is next to the {_word(r)}.",
+def _place(part: int) -> Maker:
+    return lambda _, who: _PLACES[who % len(_PLACES)][part]
+
+
+_first, _last, _kind, _thing, _verb = map(_nth, (_FIRST, _LAST, _KINDS, _THINGS, _VERBS))
+_word = _any(_THINGS)
+PEOPLE, THINGS = 19 * 17, 16 * 15
+
+
+def _person(random: Random, who: int) -> str:
+    return f"{_first(random, who)} {_last(random, who)}"
+
+
+def _login(random: Random, who: int) -> str:
+    return f"{_first(random, who)}.{_last(random, who)}{who // PEOPLE or ''}".lower()
+
+
+def _name(random: Random, who: int) -> str:
+    return f"{_kind(random, who).title()} {_thing(random, who)} {who // THINGS or ''}".rstrip()
+
+
+def _slug(random: Random, who: int) -> str:
+    return _name(random, who).lower().replace(" ", "-")
+
+
+def _each(names: str, make: Maker) -> dict[str, Maker]:
+    return dict.fromkeys(names.split(), make)
+
+
+_MAKERS: dict[str, Maker] = {
+    "duration": lambda r, _: f"PT{r.randint(1, 59)}M",
+    **_each("email idn-email emailaddress", lambda r, n: f"{_login(r, n)}@example.com"),
+    **_each("hostname idn-hostname host domain", lambda r, n: f"{_slug(r, n)}.example.com"),
+    **_each("ipv4 ip ipaddress", lambda r, _: f"192.0.2.{r.randint(1, 254)}"),
+    "ipv6": lambda r, _: f"2001:db8::{r.randint(1, 0xFFFF):x}",
+    **_each(
+        "uri url iri uri-reference iri-reference uri-template link href website",
+        lambda r, n: f"https://example.com/{_slug(r, n)}",
     ),
-    "firstname": lambda r: r.choice(_FIRST_NAMES),
-    "lastname": lambda r: r.choice(_LAST_NAMES),
-    "username": lambda r: f"{_word(r)}{r.randint(10, 99)}",
-    "slug": lambda r: f"{_word(r)}-{_word(r)}",
-    "city": lambda r: r.choice(("Lisbon", "Osaka", "Toronto")),
-    "country": lambda r: r.choice(("US", "DE", "JP")),
-    "currency": lambda r: r.choice(("USD", "EUR", "GBP")),
-    **dict.fromkeys(("locale", "language"), lambda r: "en-US"),
-    **dict.fromkeys(("status", "state"), lambda r: "active"),
-    "timezone": lambda r: "Europe/London",
-    "version": lambda r: f"1.{r.randint(0, 9)}.0",
-    "color": lambda r: "#" + r.randbytes(3).hex(),
+    **_each("uuid guid", lambda r, _: str(UUID(int=r.getrandbits(128), version=4))),
+    **_each("json-pointer path", lambda r, n: f"/{_word(r, n)}"),
+    "relative-json-pointer": lambda r, n: f"0/{_word(r, n)}",
+    **_each("byte base64", lambda r, _: b64encode(r.randbytes(12)).decode()),
+    **_each("phone phone-number phonenumber mobile", lambda r, _: f"+120255501{r.randrange(100):02}"),
+    **_each("int64 int32 uint64 snowflake gid", lambda r, _: str(r.randrange(10**8, 10**9))),
+    **_each("decimal price amount total balance", lambda r, _: f"{r.randint(100, 9999) / 100:.2f}"),
+    **_each("id sid key token secret hash etag", lambda r, _: r.randbytes(6).hex()),
+    **_each("name label", _name),
+    **_each("title subject", lambda r, n: f"{_verb(r, n)} the {_name(r, n).lower()}"),
+    **_each(
+        "description message summary text content body note comment detail bio",
+        lambda r, n: f"The {_kind(r, n)} {_thing(r, n)} is next to the {_word(r, n)}.",
+    ),
+    **_each("firstname givenname", _first),
+    **_each("lastname familyname surname", _last),
+    **_each("fullname author owner assignee", _person),
+    **_each("username login handle nickname", _login),
+    "slug": _slug,
+    "filename": lambda r, n: f"{_slug(r, n)}.pdf",
+    **_each("company companyname organization", lambda r, n: f"{_name(r, n).title()} Ltd"),
+    **_each("address street line1", lambda r, n: f"{r.randint(1, 200)} {_word(r, n).title()} Street"),
+    **_each("city location", _place(0)),
+    **_each("country countrycode", _place(1)),
+    "timezone": _place(2),
+    **_each("zip zipcode postcode postalcode", _place(3)),
+    **_each("currency currencycode", _any("USD EUR GBP")),
+    **_each("locale language", _any("en-US en-GB de-DE")),
+    **_each("status state", _any("active")),
+    **_each("mimetype contenttype mediatype", _any("application/pdf")),
+    "sku": lambda r, n: f"{_thing(r, n)[:3].upper()}-{1000 + n}",
+    "version": lambda r, _: f"1.{r.randint(0, 9)}.0",
+    **_each("color colour", lambda r, _: "#" + r.randbytes(3).hex()),
 }
+_TIMES = {"date-time": "", "date": "2025-01-01", "date-time-rfc-2822": "Wed, ", "http-date": "Wed, GMT"}
 
 
-def words_of(name: str) -> list[str]:
-    """`createdAt`, `created_at` and `Created-At` are all ["created", "at"]."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
-
-
-def believable(name: str, declared_format: str, random: Random) -> str:
+@lru_cache(maxsize=4096)
+def maker(name: str, declared_format: str = "", holder: str = "") -> Maker | None:
+    """None if neither the format nor the name says what the text is. `holder` is what the object is, as in "user"."""
     words = words_of(name) or [""]
-    for hint in (declared_format, "".join(words[-2:]), words[-1], words[-1].removesuffix("s")):
-        if make := _FORMATS.get(_SAME_AS.get(hint, hint)) or _BY_NAME.get(hint):
-            return make(random)
-    return _word(random)
+    if declared_format == "time":
+        return lambda random, _: f"{to_datetime(sample_moment(name, random)):%H:%M:%SZ}"
+    if declared_format in _TIMES or (declared_format not in _MAKERS and role_of(name)):
+        model = _TIMES.get(declared_format, _TIMES["date"] if words[-1] == "date" else "")
+        return lambda random, _: written_like(model, sample_moment(name, random))
+    owner = words[-2:-1] if words[-2:-1] not in ([], ["display"]) else words_of(holder)[-1:]
+    is_person = any(it.removesuffix("s") in _PEOPLE.split() for it in owner)
+    if words[-1] == "name" and is_person and not declared_format and "".join(words) != "username":
+        return _person
+    hints = (declared_format, "".join(words[-2:]), words[-1], words[-1].removesuffix("s"))
+    return next((_MAKERS[it] for it in hints if it in _MAKERS), None)
+
+
+def believable(name: str, declared_format: str, random: Random, who: int | None = None, holder: str = "") -> str:
+    return (maker(name, declared_format, holder) or _word)(random, random.randrange(THINGS) if who is None else who)

@@ -1,11 +1,16 @@
 """Write values as they travel: parameters in their styles, and bodies in their media types."""
 
+import io
 from base64 import b64decode
+from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
 from urllib.parse import quote, urlencode
+lazy import csv
 
-import orjson
+from msgspec import json
+lazy import yaml
 
 from mockapi.spec.decoding import form_parameters
 from mockapi.spec.keywords import as_text
@@ -45,6 +50,7 @@ _WILDCARDS = {
     "*/*": JSON,
     "application/*": JSON,
     "application/*+json": JSON,
+    "application/*+xml": "application/xml",
     "image/*": "image/png",
     "text/*": "text/plain",
     "audio/*": "audio/mpeg",
@@ -60,66 +66,89 @@ def concrete(media_type: str) -> str:
 
 def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> bytes:
     kind = essence(media_type)
+    if type(value) is bytes:
+        return value
     if is_json(kind):
-        return orjson.dumps(value)
+        return json.encode(value)
     if kind in _FILES:
         return _FILES[kind]
     if is_xml(kind) and not (type(value) is str and value.lstrip().startswith("<")):
         return write_xml(value, schema, schemas)
     if kind == FORM and type(value) is dict:
         return urlencode({name: as_text(each) for name, each in value.items()}).encode()
-    if kind == "text/event-stream" and "data:" not in as_text(value):
-        return f"data: {as_text(value)}\n\n".encode()
     if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
-        return b"".join(orjson.dumps(each) + b"\n" for each in (value if type(value) is list else [value]))
+        return b"".join(json.encode(each) + b"\n" for each in (value if type(value) is list else [value]))
+    if kind.endswith("yaml") and type(value) is not str:
+        return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
+    if kind == "text/csv" and type(value) in (list, dict):
+        return _table(value if type(value) is list else [value])
     return as_text(value).encode()
 
 
-def write_parameter(parameter: Parameter, value: Any) -> list[tuple[str, str]]:
-    """Names and values, not yet percent-encoded. A path or a header has exactly one."""
+def _table(rows: list[Any]) -> bytes:
+    names = list(dict.fromkeys(name for row in rows if type(row) is dict for name in row))
+    cells = [list(map(it.get, names)) if type(it) is dict else it if type(it) is list else [it] for it in rows]
+    lines = [["" if it is None else as_text(it) for it in row] for row in cells]
+    csv.writer(text := io.StringIO()).writerows([names, *lines] if names else lines)
+    return text.getvalue().encode()
+
+
+def write_parameter(parameter: Parameter, value: Any, escape: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    """Names and values. `escape` is applied to each item, and not to what parts them. A path or a header has one."""
     name, style, explode = parameter.name, parameter.style, parameter.explode
+
+    def text(item: Any) -> str:
+        return escape(as_text(item))
+
     if style == "json":
-        return [(name, orjson.dumps(value).decode())]
+        return [(name, escape(json.encode(value).decode()))]
     if style == "deepObject":
-        return _subscripted(name, value)
+        return [(key, escape(it)) for key, it in _subscripted(name, value)]
     if explode and style not in ("simple", "label", "matrix"):
         members = value if type(value) is dict else {name: value}
-        return [(key, as_text(it)) for key, each in members.items() for it in (each if type(each) is list else [each])]
+        return [(key, text(it)) for key, each in members.items() for it in (each if type(each) is list else [each])]
     if type(value) is dict:
-        parts = [f"{key}{'=' if explode else ','}{as_text(each)}" for key, each in value.items()]
-        parts = parts if explode else [as_text(half) for pair in value.items() for half in pair]
+        parts = [f"{text(key)}={text(each)}" for key, each in value.items()]
+        parts = parts if explode else [text(half) for pair in value.items() for half in pair]
     else:
-        parts = [as_text(each) for each in (value if type(value) is list else [value])]
+        parts = [text(each) for each in (value if type(value) is list else [value])]
     lead = {"label": ".", "matrix": ";" if explode and type(value) is dict else f";{name}="}.get(style, "")
     delimiter = lead if lead and explode else DELIMITERS.get(style, ",")
     if delimiter == " " and len(parts) > 1:  # this style has no way to carry a space
-        parts = [part.replace(" ", "") for part in parts]
-    return [(name, lead + delimiter.join(parts))]
+        parts = [part.replace(escape(" "), "") for part in parts]
+    return [(name, lead + (escape(delimiter) if delimiter.isspace() else delimiter).join(parts))]
 
 
 def example_request(operation: Operation, *, optional: bool = False) -> Request:
     """A valid request, without credentials or the base path. `optional` adds the parameters that can be left out."""
     sampler = Sampler(operation.schemas, "request", Random(operation.id))
-    path, query, headers = operation.path, list(operation.fixed_query.items()), {}
-    cookies: list[tuple[str, str]] = []
+    encoded = partial(quote, safe="")
+    path, headers = operation.path, {}
+    query = [f"{encoded(name)}={encoded(value)}" for name, value in operation.fixed_query.items()]
+    cookies: list[str] = []
     for parameter in operation.parameters:
-        if parameter.required or optional:
-            pairs = write_parameter(
-                parameter, sampler.described(parameter.raw | {"schema": parameter.schema}, parameter.name)
-            )
-            if parameter.location == "path":
-                path = path.replace(f"{{{parameter.name}}}", quote(pairs[0][1], safe=",;=") or "1")
-            elif parameter.location == "header":
-                headers[header_key(parameter.name)] = " ".join(pairs[0][1].split())
-            else:
-                (query if parameter.location == "query" else cookies).extend(pairs)
+        if not (parameter.required or optional):
+            continue
+        inside: dict[str, Any] = next(iter((parameter.raw.get("content") or {}).values()), {})
+        value = sampler.described(inside | parameter.raw | {"schema": parameter.schema}, parameter.name)
+        location: str = parameter.location
+        is_bare = location == "header" or parameter.style == "cookie"
+        pairs = write_parameter(parameter, value, str if is_bare else encoded)
+        if location == "path":
+            path = path.replace(f"{{{parameter.name}}}", pairs[0][1] or "1")
+        elif location == "header":
+            headers[header_key(parameter.name)] = " ".join(pairs[0][1].split())
+        elif location == "querystring" and (parameter.style == "json" or type(value) is not dict):
+            query.append(pairs[0][1])
+        else:
+            (cookies if location == "cookie" else query).extend(f"{encoded(name)}={it}" for name, it in pairs)
     if cookies:
-        headers["cookie"] = "; ".join(f"{name}={quote(value, safe=',')}" for name, value in cookies)
+        headers["cookie"] = "; ".join(cookies)
     body = b""
     if content := operation.raw.get("requestBody", {}).get("content"):
         declared = min(content, key=lambda each: (not is_json(each), essence(each) not in (FORM, MULTIPART)))
         headers["content-type"], body = _request_body(concrete(declared), content[declared], sampler)
-    return Request(operation.method, path, urlencode(query, quote_via=quote, safe=","), headers, body)
+    return Request(operation.method, path, "&".join(query), headers, body)
 
 
 def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) -> tuple[str, bytes]:

@@ -34,6 +34,9 @@ schemas:
       match: {$ref: "#/components/schemas/Match"}
       status: {type: integer, minimum: 200, maximum: 599, description: The default is the operation's success.}
       body: {description: An object is merged over the operation's sample.}
+      body_base64: {type: string, description: "A body of bytes, in place of `body`."}
+      events: {type: array, maxItems: 100000, description: "The events of a stream, in place of `body`."}
+      content_type: {type: string, pattern: "^[!-~]+/[ -~]+$", maxLength: 200, description: The media type of the body.}
       example: {type: string, description: The name of one of the document's examples.}
       headers: {$ref: "#/components/schemas/Headers"}
       times: {type: [integer, "null"], minimum: 1, maximum: 1000000000000000, description: The default is for ever.}

@@ -1,13 +1,15 @@
 """Setting, listing and clearing a sandbox's stubs."""
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from mockapi.answers.stubs import stub_reply
+from mockapi.answers.canned import Canned, Mistake
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
+from mockapi.fixture.answers import Pinned
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.stubs import MAX_STUBS, Stub
 from mockapi.spec import NoRoute, Operation, WrongMethod
@@ -20,17 +22,17 @@ def create_stub(asked: Asked) -> Any:
     match, seed = Match.of(body["match"]), sandbox.setup.seed
     if not (operations := _reached(asked, match)):
         raise bad_field("match", "No operation has this method and path.")
+    pin = Pinned(**{key: it for key, it in body.items() if key in Pinned.__struct_fields__})
+    canned = cache(lambda operation: Canned(answers(operation), pin, seed))
     for operation in operations:
         try:
-            stub_reply(answers(operation), body, seed)
-        except ValueError as problem:
+            made = canned(operation)
+        except Mistake as mistake:
+            raise bad_field(mistake.key, f"For {operation.id}: {mistake}") from None
+        for key, problem in () if body.get("unchecked") else made.problems():
             detail = f"The answer of {operation.id} would break the document. {problem}"
-            raise bad_field("body", f"{detail} To send it all the same, add unchecked: true.") from None
-    unchecked = body | {"unchecked": True}
-    number = sandbox.counts.add(Stub)
-    stub = Stub(
-        number, body, match, lambda call: stub_reply(answers(call.operation), unchecked, seed), body.get("times")
-    )
+            raise bad_field(key, f"{detail} To send it all the same, add unchecked: true.")
+    stub = Stub(sandbox.counts.add(Stub), body, match, lambda call: canned(call.operation)(call), body.get("times"))
     sandbox.stubs.append(stub)
     return _describe(stub)
 
