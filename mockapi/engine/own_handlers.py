@@ -13,8 +13,9 @@ from msgspec import Struct, to_builtins
 
 from mockapi.answers.answers import Answers
 from mockapi.answers.behaviour import Handler
+from mockapi.answers.flowing import flowing
 from mockapi.core.wording import guess, plain
-from mockapi.handlers import ApiError, Call, Reply, Stream
+from mockapi.handlers import ApiError, Call, Reply
 from mockapi.spec import Document
 from mockapi.spec.media import is_json
 
@@ -46,12 +47,12 @@ class OwnHandler(Struct, frozen=True):
         """A `Reply` goes as it is. A plain value must fit the document, and a generator's are a stream's events."""
         if isinstance(result, Reply):
             return result
-        answer = answers.accepted(call)
         if isinstance(result, Iterator | AsyncIterator):
-            return Reply(b"", answer.status, answer.media_type, dict(answer.headers), stream=Stream(result))
+            return flowing(answers, result, call, self._blamed)
+        answer = answers.accepted(call)
         with self._blamed():
             value = result if isinstance(result, bytes) else to_builtins(result, str_keys=True)
-            if is_json(answer.media_type or ""):
+            if is_json(answer.media_type or "") and not answer.is_stream:
                 for error in answer.schemas.validator(answer.schema, "response").iter_errors(value):
                     place = "/".join(map(str, error.instance_path))
                     raise ValueError(f"Its answer breaks the document at /{place}: {error.message[-200:]}")

@@ -5,11 +5,11 @@ from importlib import import_module
 from msgspec import Struct
 
 from mockapi.answers.behaviour import Behaviour, Handler
-from mockapi.core.reply import Reply
 from mockapi.core.settings import Settings
 from mockapi.fixture.load import load_target
 from mockapi.fixture.model import Fixture
 from mockapi.spec import Document, FileError, Operation
+lazy from mockapi.answers import canned
 lazy from mockapi.engine.own_handlers import OwnHandler, load_handlers
 
 
@@ -17,19 +17,16 @@ class Profile(Struct, frozen=True):
     document: Document
     fixture: Fixture
     behaviour: Behaviour
-    pinned: dict[str, Reply]
+    pinned: dict[str, Handler]
     """The fixture's `answers`, by operation."""
     own: dict[str, OwnHandler]
 
     def handler(self, operation: Operation) -> Handler:
         """The user's own handler comes first, then a pinned answer, then the profile's behaviour."""
         answers = self.behaviour.answers(operation)
-        if pinned := self.pinned.get(operation.id):
-            usual: Handler = lambda call: answers.preferred(call) or pinned  # noqa: E731
-        else:
-            usual = self.behaviour.handler(operation)
+        usual = self.pinned.get(operation.id) or self.behaviour.handler(operation)
         own = self.own.get(operation.id)
-        return own.before(usual, answers) if own else usual
+        return answers.around(own.before(usual, answers) if own else usual)
 
 
 def load_profile(target: str, settings: Settings | None = None) -> Profile:
@@ -41,7 +38,7 @@ def load_profile(target: str, settings: Settings | None = None) -> Profile:
     except FileError as problem:
         behaviour, mistakes = Behaviour(document, fixture), str(problem).splitlines()
     pinned = {
-        name: behaviour.answers(document.operations[name]).pinned(pin, document.warnings, mistakes)
+        name: canned.pinned(behaviour.answers(document.operations[name]), pin, document.warnings, mistakes)
         for name, pin in (fixture.answers or {}).items()
     }
     problems += [f"{target}: {line}" for line in mistakes]  # these know a mistake's key, but not its file

@@ -9,6 +9,7 @@ from msgspec import Struct
 from mockapi.core.delivery import Delivery
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply, Stream
+from mockapi.core.wording import printable
 from mockapi.engine import injection
 from mockapi.engine.exchange import Exchange
 from mockapi.sandbox.faults import Strike
@@ -92,6 +93,8 @@ async def _pieces(
     except Exception as error:
         if not isinstance(error, ApiError):
             logging.getLogger("mockapi").exception("The source of a stream failed.")
+        elif error.facts.get("crashed"):
+            logging.getLogger("mockapi").error("%s", printable(str(error)))
         log.ended = "broken"
         yield Delivery(drop="close")
 

@@ -11,7 +11,13 @@ from mockapi.fixture.editor import fixture_json_schema
 
 def get_document(asked: Asked) -> Slow:
     servers = [{"url": asked.origin + asked.engine.profile.document.base_path}]
-    return Slow(lambda: asked.once(served_document) | {"servers": servers})
+
+    def pointing_here() -> Any:
+        document = asked.once(served_document) | {"servers": servers}
+        provider = asked.engine.profile.fixture.provider
+        return provider.leading_here(document, asked.origin) if provider else document
+
+    return Slow(pointing_here)
 
 
 def get_control_document(asked: Asked) -> Any:
