@@ -63,7 +63,7 @@ class Generic(Behaviour, Keeper):
                     act = getattr(state, role)
 
         def handle(call: Call) -> Reply:
-            if "prefer" in call.request.headers and (preferred := answers.preferred(call)):
+            if preferred := answers.preferred(call):
                 return preferred
             for parent in parents:
                 parent.refuse_deleted(call.sandbox, path_values(call))
@@ -128,7 +128,7 @@ class Generic(Behaviour, Keeper):
 
 
 def _sample(call: Call, answer: Answer) -> Reply:
-    return answer.static(call.sandbox.setup.seed)
+    return answer.respond(call)
 
 
 BEHAVIOUR = Generic
