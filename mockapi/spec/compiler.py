@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
-import jsonschema_rs
+lazy import jsonschema_rs
 
-from mockapi.spec.keywords import Direction, Schema, map_subschemas, tags_of
+from mockapi.spec.keywords import NESTING, Direction, Schema, map_subschemas, tags_of
 
 Names = frozenset[str]
 Use = tuple[str, Names, Names]
@@ -20,8 +20,9 @@ _INTEGER_FORMATS = {
 }
 _NOT_FOR_VALIDATION = {"title", "description", "default", "example", "examples", "xml", "discriminator", "deprecated"}
 _NOT_FOR_VALIDATION |= {"$defs", "definitions", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"}
+_NOT_FOR_VALIDATION |= {"contentSchema", "externalDocs"}
 _IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
-_BASE64 = re.compile(r"[\w+/\r\n-]*={0,2}\s*", re.ASCII)
+_BASE64 = r"[\w+/\r\n-]*+={0,2}\s*"
 _NONE: Names = frozenset()
 
 
@@ -47,15 +48,17 @@ class Compiler:
         self._converted: dict[Use, tuple[Any, list[Use]]] = {}
 
     def compile(self, schema: Any, where: str) -> jsonschema_rs.Validator:
+        return self.checked(schema, where)[1]
+
+    def checked(self, schema: Any, where: str | None) -> tuple[Schema, jsonschema_rs.Validator]:
         """A keyword that cannot be compiled, such as a pattern in another regex dialect, is dropped with a warning."""
         plain = self.standalone(schema)
         while True:
             try:
-                return jsonschema_rs.Draft202012Validator(
-                    plain, validate_formats=True, formats={"byte": _is_base64}, offline=True
-                )
+                return plain, validator_of(plain)
             except jsonschema_rs.ValidationError as error:
-                self.warn(f"{where}: a rule is not checked: {error.message[:200]}")
+                if where:
+                    self.warn(f"{where}: a rule is not checked: {error.message[:200]}")
                 if not _drop(plain, error.instance_path):
                     plain = {}
 
@@ -78,7 +81,7 @@ class Compiler:
             return node is not False
         # `required` and the `readOnly` that lifts it may sit in different members of an `allOf`.
         exempt |= self.schemas.hidden(node, self.direction)
-        let_in |= self._shut_out(node)
+        let_in |= shut_out(self.schemas, node)
 
         def in_place(child: Any) -> Any:
             return self._convert(child, uses, exempt, let_in)
@@ -88,6 +91,8 @@ class Compiler:
 
         plain = {
             keyword: map_subschemas(keyword, value, in_place if keyword in _IN_PLACE else inside)
+            if keyword in NESTING
+            else value
             for keyword, value in node.items()
             if keyword not in _NOT_FOR_VALIDATION and not keyword.startswith("x-")
         }
@@ -102,20 +107,24 @@ class Compiler:
             plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
         if self.direction == "request":
             _discriminate(self.schemas.discriminator(node), node, plain)
-            if node.get("x-nullable"):
-                return {"if": {"type": "null"}, "else": plain}
-        return plain
+        return {"if": {"type": "null"}, "else": plain} if node.get("x-nullable") else plain
 
-    def _shut_out(self, node: Schema) -> Names:
-        """`additionalProperties: false` ignores `allOf` and `oneOf`. It is a slip if no value is then valid."""
-        schemas = self.schemas
-        for part in schemas.parts(node):
-            if part.get("additionalProperties") is False and "patternProperties" not in part:
-                forms = [whole for _, whole in schemas.branches(node)] or [schemas.flat(node)]
-                needs = [set(form.get("required", ())) for form in forms]
-                if not any(each <= part.get("properties", {}).keys() for each in needs):
-                    return frozenset(schemas.members(node)).union(*needs)
+
+def validator_of(plain: Any) -> jsonschema_rs.Validator:
+    return jsonschema_rs.Draft202012Validator(plain, validate_formats=True, formats={"byte": _is_base64}, offline=True)
+
+
+def shut_out(schemas: Schemas, node: Any) -> Names:
+    """`additionalProperties: false` ignores `allOf` and `oneOf`. It is a slip if no value is then valid."""
+    if type(node) is not dict or node.keys().isdisjoint(("additionalProperties", "$ref", "allOf")):
         return _NONE
+    for part in schemas.parts(node):
+        if part.get("additionalProperties") is False and "patternProperties" not in part:
+            forms = [whole for _, whole in schemas.branches(node)] or [schemas.flat(node)]
+            needs = [set(form.get("required", ())) for form in forms]
+            if not any(each <= part.get("properties", {}).keys() for each in needs):
+                return frozenset(schemas.members(node)).union(*needs)
+    return _NONE
 
 
 def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) -> None:
@@ -123,8 +132,10 @@ def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) 
     keyword = "oneOf" if "oneOf" in schema else "anyOf"
     if (name := discriminator.get("propertyName")) and keyword in schema:
         branches = plain.pop(keyword)
-        choice = {keyword: branches}
-        for branch, converted in zip(schema[keyword], branches, strict=True):
+        pairs, default = list(zip(schema[keyword], branches, strict=True)), discriminator.get("defaultMapping")
+        defaults = (it for branch, it in pairs if default and type(branch) is dict and branch.get("$ref") == default)
+        choice = next(defaults, {keyword: branches}) if len(branches) < 50 else {keyword: branches}
+        for branch, converted in pairs:
             if (tags := tags_of(discriminator, branch)) and len(branches) < 50:  # each adds a level of nesting
                 picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
                 choice = {"if": picked, "then": converted, "else": choice}
@@ -149,4 +160,4 @@ def _drop(node: Any, path: list[str | int]) -> bool:
 
 
 def _is_base64(text: str) -> bool:
-    return _BASE64.fullmatch(text) is not None
+    return re.fullmatch(_BASE64, text, re.ASCII) is not None

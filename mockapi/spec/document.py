@@ -1,36 +1,39 @@
-"""Load an OpenAPI document of any version into operations."""
+"""Load an OpenAPI document of any version into operations.
+
+Loading only lists the operations. Each is read at its first use, unless reading it now would name another file or give
+a warning.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import orjson
-from msgspec import Struct
-
-from mockapi.spec.bundle import METHODS, bundle
+from mockapi.core.absent import ABSENT
+from mockapi.spec.bundle import Bundler
 from mockapi.spec.errors import FileError
 from mockapi.spec.files import collector_paused, read_data
+from mockapi.spec.grammar import operations_of
 from mockapi.spec.media import is_json
-from mockapi.spec.operation import PLACEHOLDER, Operation, outgoing
+from mockapi.spec.named import NamedSchemas
+from mockapi.spec.operation import Operation, Security, outgoing
+from mockapi.spec.references import Place, Sources, is_ref
 from mockapi.spec.routing import Router
-from mockapi.spec.samples import examples_of
 from mockapi.spec.schemas import Schemas
-from mockapi.spec.swagger import convert_operation, convert_root, objects
+from mockapi.spec.security import Scheme
+from mockapi.spec.servers import Server
+from mockapi.spec.swagger import convert_operation, converted_root
+from mockapi.spec.templates import PLACEHOLDER
+lazy from mockapi.spec.publishing import publish
+lazy from mockapi.spec.samples import examples_of
 
 _LOCATIONS = ("path", "query", "header", "cookie")
 
 
-class Scheme(Struct, frozen=True, eq=False):
-    """Where a credential travels."""
-
-    kind: Literal["bearer", "basic", "header", "query", "cookie"]
-    name: str = "Authorization"
-    raw: dict[str, Any] = {}
-    """The declaration, in OpenAPI 3's form: its `type`, and its `flows`, `openIdConnectUrl` or `scheme`."""
-
-
 def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None) -> Document:
-    """`data` is the file's content, if it has been read already. The document takes it over, and changes it."""
+    """`data` is the file's content, if it has been read already. The document keeps it, so do not change it later."""
     root = read_data(path) if data is None else data
     if not isinstance(root, dict) or not root.keys() & {"openapi", "swagger"}:
         raise FileError(f'{path}: this is not an OpenAPI document: it has no "openapi" or "swagger" version')
@@ -39,174 +42,181 @@ def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None)
         raise FileError(f"{path}: version {version} is not supported; Swagger 2.0 and OpenAPI 3 are")
     try:
         with collector_paused():
-            return Document(path, root, swagger=version.startswith("2"))
+            return Document(path, root, version, ref_root)
     except RecursionError:
         raise FileError(f"{path}: its references are nested too deeply") from None
 
 
 class Document:
-    def __init__(self, path: Path, root: dict[str, Any], *, swagger: bool) -> None:
+    def __init__(self, path: Path, root: dict[str, Any], version: str, ref_root: Path | None) -> None:
+        self.version = version
         self.warnings: list[str] = []
-        self.files = [path]
-        """Every file that it was read from."""
-        self.schemas = Schemas(bundle(path, root, self.warnings), self._warn)
-        self.title = str(objects(root).get("info", {}).get("title") or path.stem)
+        self._warned: set[str] = set()
+        self._is_swagger = version.startswith("2")
+        self._locations = (*_LOCATIONS, "body", "formData") if self._is_swagger else (*_LOCATIONS, "querystring")
+        self._sources = sources = Sources(path, root, ref_root, self._warn)
+        self._root = root = converted_root(root) if self._is_swagger else root
+        self.files = sources.files
+        """Every file that it was read from, and any that it names and that is missing."""
+        named = NamedSchemas(sources, legacy=not version.startswith(("3.1", "3.2")))
+        self._read = Bundler(sources, named, is_swagger=self._is_swagger).read
+        self.schemas = Schemas(named, self._warn)
+        components, file = self._followed(root.get("components"), sources.path, "components")
+        named.declare(components.get("schemas"), file)
+        named.declare(None if self._is_swagger else root.get("definitions"), sources.path)
+        declared = self._part(components.get("securitySchemes"), {str: "scheme"}, file, "securitySchemes")
+        self.schemes = {name: scheme for name, each in declared.items() if (scheme := Scheme.of(each))}
+        self._query_keys = frozenset(scheme.name for scheme in self.schemes.values() if scheme.kind == "query")
+        self._head = self._part(root, "root", sources.path, "the document")
+        self.title: str = self._head.get("info", {}).get("title") or path.stem
+        self._servers: dict[Server, set[str] | None] = dict.fromkeys(map(Server.of, self._head.get("servers", ())))
         self.operations: dict[str, Operation] = {}
-        self._root = root
-        media_types = {key: root.get(key) for key in ("consumes", "produces")} if swagger else None
-        if swagger:
-            convert_root(root)
-        root["components"] = objects(root).get("components", {}) | {"schemas": self.schemas.named}
-        declared = objects(root["components"].get("securitySchemes"))
-        self.schemes = {name: scheme for name, each in declared.items() if (scheme := _scheme(each))}
-        self.servers = _servers(root)
+        self._repeats: Counter[str] = Counter()
+        self._seen: dict[str, Any] = {}
+        """Most operations repeat a few `security` and `servers` lists. These are what each came to, by its text."""
+        paths, file = self._followed(root.get("paths"), sources.path, "paths")
+        for key, item in paths.items():
+            if not key.startswith("x-"):
+                self._add_path(key if key.startswith("/") else f"/{key}", *self._followed(item, file, key))
+        self.servers = list(dict.fromkeys(address for server in self._servers for address in server.addresses))
         """The host, if any, and the base path of each."""
-        self.base_path = self.servers[0][1] if self.servers else ""
-        root["paths"] = {
-            key if key.startswith("/") else f"/{key}": self._add_path(key, item, media_types)
-            for key, item in objects(root["paths"]).items()
-            if not key.startswith("x-")
-        }
-        self.webhooks = {
-            name: operation
-            for name, item in objects(root.get("webhooks")).items()
-            for operation in outgoing(name, item, self.schemas)[:1]
-        }
-        self.route = Router(self.operations.values(), (path for _, path in self.servers)).route
+        self.base_path = self.servers[0][1] if self._head.get("servers") else ""
+        self.route = Router(self.operations.values(), self._servers).route
+        if not sources.is_plain:
+            self._read_all()
+        named.refuse_long_chains()
+
+    @cached_property
+    def webhooks(self) -> dict[str, Operation]:
+        return {name: it for name, item in self._webhooks.items() for it in outgoing(name, item, self.schemas)[:1]}
 
     def published(self) -> dict[str, Any]:
-        """A fresh copy as OpenAPI 3.1 in one file, without the operations that are marked `x-unimplemented`."""
-        paths = {
-            key: kept
-            for key, item in self._root["paths"].items()
-            if (kept := {method: each for method, each in item.items() if not each.get("x-unimplemented")})
-        }
-        info = objects(self._root).get("info", {})
-        info = info | {"title": self.title, "version": str(info.get("version", "1"))}
-        whole = {"openapi": ""} | self._root | {"openapi": "3.1.0", "info": info, "paths": paths}
-        copy: dict[str, Any] = orjson.loads(orjson.dumps(whole))
-        return copy
+        """A fresh copy in one file that says what the mock does: as OpenAPI 3.2 where it needs to be, and else 3.1."""
+        self._read_all()
+        head = self._head | {"info": {"version": "1"} | self._head.get("info", {}) | {"title": self.title}}
+        operations = [each for each in self.operations.values() if not each.unimplemented]
+        is_latest = self.version.startswith("3.2")
+        return publish(head, operations, self._webhooks, self.schemes, self.schemas, is_latest=is_latest)
 
     def compile(self) -> None:
         """Build the validators and try the examples now, not on first use, so that `warnings` is complete."""
+        self._read_all()
         for operation in self.operations.values():
             contents = operation.raw.get("requestBody", {}).get("content", {}).values()
-            for schema in [each.schema for each in operation.parameters] + [each.get("schema") for each in contents]:
+            bodies = [each.get(key) for each in contents for key in ("schema", "itemSchema")]
+            for schema in [each.schema for each in operation.parameters] + bodies:
                 self.schemas.validator(schema, "request", repr(operation))
             for media_type, content in (operation.response(operation.success_status) or {}).get("content", {}).items():
                 examples = [each for each in examples_of(content).values() if isinstance(each, dict | list)]
                 if examples and is_json(media_type):
                     validator = self.schemas.validator(content.get("schema"), "response", repr(operation))
                     if not any(map(validator.is_valid, examples)):
-                        error = next(validator.iter_errors(examples[0]))
-                        problem = f"at /{'/'.join(map(str, error.instance_path))}, {error.message[-150:]}"
+                        first = self.schemas.explainer(content.get("schema"), "response").faults(examples[0])[0]
+                        problem = f"{first.field or 'it'} {first.message}"
                         self._warn(f"{operation}: its example does not fit its schema, and is not served: {problem}")
 
+    @cached_property
+    def _webhooks(self) -> dict[str, Any]:
+        written = self._root.get("webhooks", self._root.get("x-webhooks"))
+        return dict(self._part(written, {str: "outgoing item"}, self._sources.path, "webhooks"))
+
+    def _read_all(self) -> None:
+        for each in self.operations.values():
+            _ = each.raw
+        _ = self._webhooks, *self.schemas.named.values()
+
     def _warn(self, warning: str) -> None:
-        if warning not in self.warnings:
+        if warning not in self._warned:
+            self._warned.add(warning)
             self.warnings.append(warning)
 
-    def _add_path(self, key: str, item: dict[str, Any], media_types: dict[str, Any] | None) -> dict[str, Any]:
-        key = key if key.startswith("/") else f"/{key}"
-        query_keys = {scheme.name for scheme in self.schemes.values() if scheme.kind == "query"}
-        added = {}
-        for written, declared in item.items():
-            if (method := written.lower()) not in METHODS:
-                continue
-            where = f"{method.upper()} {key}"
-            try:
-                raw = dict(declared)
-                raw["operationId"] = self._unique_id(raw.get("operationId"), method, key)
-                raw["parameters"] = self._parameters(where, key, item, raw, swagger=media_types is not None)
-                responses = objects(raw.get("responses"))
-                raw["responses"] = {
-                    status if status == "default" else status.upper(): each
-                    for status, each in responses.items()
-                    if not status.startswith("x-")
-                }
-                if media_types is not None:
-                    convert_operation(raw, media_types)
-                _tidy(raw)
-                security = raw.get("security", self._root.get("security"))
-                operation = Operation(method.upper(), key, raw, security, self.schemas, query_keys)
-            except AttributeError, TypeError, ValueError:
+    def _part(self, node: Any, shape: Any, file: Path, where: str) -> Any:
+        read = self._read(node, shape, file, where)
+        return ([] if type(shape) is list else {}) if read is ABSENT else read
+
+    def _followed(self, node: Any, file: Path, where: str) -> Place:
+        """The object that a node is or refers to, with what is written beside the reference."""
+        if not is_ref(node):
+            return node if type(node) is dict else {}, file
+        target, target_file = self._sources.follow(node, file, where)
+        beside = {key: each for key, each in node.items() if key != "$ref"}
+        return (target if type(target) is dict else {}) | beside, target_file
+
+    def _add_path(self, key: str, item: dict[str, Any], item_file: Path) -> None:
+        for method, declared in operations_of(item):
+            where = f"{method} {key}"
+            if type(declared) is not dict or not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", method, re.ASCII):
                 self._warn(f"{where}: left out, as it does not have the shape of an operation")
                 continue
-            for name in {name for each in operation.security for name in each} - self.schemes.keys():
-                self._warn(f'{where}: the security scheme "{name}" is not one that can be checked, and is ignored')
-                operation.security = tuple({k: v for k, v in each.items() if k != name} for each in operation.security)
-            self.servers += [it for it in _servers(item) + _servers(raw) if it not in self.servers]
-            raw.pop("servers", None)
-            self.operations[operation.id] = operation
-            added[method] = raw
-        return added
+            written, file = self._followed(declared, item_file, where)
+            name = self._unique_id(written.get("operationId"), method, key)
+            read = partial(self._raw, name, where, (written, file), (item.get("parameters"), item_file))
+            security = self._security(written.get("security", self._head.get("security")), file, where)
+            operation = Operation(name, method, key, written, read, self.schemas, security, self._query_keys)
+            self.operations[name] = operation
+            for holder in (item, written):
+                for server in self._own_servers(holder["servers"], file, where) if "servers" in holder else ():
+                    if (paths := self._servers.setdefault(server, set())) is not None:
+                        paths.add(operation.path)
+                for each in holder["parameters"] if type(holder.get("parameters")) is list else ():
+                    if type(each) is not dict or not ("$ref" in each or self._is_parameter(each)):
+                        _ = operation.raw
+
+    def _own_servers(self, written: Any, file: Path, where: str) -> Iterator[Server]:
+        if (text := f"servers {written}") not in self._seen:
+            self._seen[text] = list(map(Server.of, self._part(written, ["server"], file, where)))
+        yield from self._seen[text]
+
+    def _security(self, written: Any, file: Path, where: str) -> Security:
+        if (text := f"security {written}") not in self._seen:
+            ways = [
+                # OpenAPI 3.2 may name a scheme by its URI.
+                {name.rpartition("/securitySchemes/")[2]: scopes for name, scopes in (each or {}).items()}
+                for each in (written if type(written) is list else ())
+                if each is None or type(each) is dict
+            ]
+            checked = tuple(
+                {name: tuple(self._part(it, [str], file, where)) for name, it in way.items() if name in self.schemes}
+                for way in ways
+            )
+            self._seen[text] = checked, sorted({name for way in ways for name in way} - self.schemes.keys())
+        security: Security = self._seen[text][0]
+        for name in self._seen[text][1]:
+            self._warn(f'{where}: the security scheme "{name}" is not one that can be checked, and is ignored')
+        return security
 
     def _unique_id(self, declared: Any, method: str, key: str) -> str:
-        stem = str(declared or "")
-        if not stem:
-            words = re.findall(r"[^\W_]+", key.replace("{", "by/"))
-            stem = method + "".join(word[0].upper() + word[1:] for word in words)
-        name, number = stem, 1
+        name = stem = str(declared or "") or method.lower() + "".join(
+            word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", key.replace("{", "by/"))
+        )
         while name in self.operations:
-            name = f"{stem}_{(number := number + 1)}"
+            self._repeats[stem] += 1
+            name = f"{stem}_{self._repeats[stem] + 1}"
         if declared and name != stem:
-            self._warn(f'{method.upper()} {key}: the operationId "{stem}" is taken, so this one is "{name}"')
+            self._warn(f'{method} {key}: the operationId "{stem}" is taken, so this one is "{name}"')
         return name
 
-    def _parameters(
-        self, where: str, key: str, item: dict[str, Any], raw: dict[str, Any], *, swagger: bool
-    ) -> list[dict[str, Any]]:
-        """The path's parameters and the operation's own, with exactly one for each placeholder."""
-        locations = (*_LOCATIONS, "body", "formData") if swagger else _LOCATIONS
-        placeholders = PLACEHOLDER.findall(re.split("[?#]", key)[0])
-        found: dict[tuple[str, str], dict[str, Any]] = {
-            ("path", name): {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-            for name in placeholders
+    def _is_parameter(self, written: dict[str, Any]) -> bool:
+        return written.get("in") in self._locations and ("name" in written or written["in"] == "querystring")
+
+    def _raw(self, name: str, where: str, own: Place, shared: Place) -> dict[str, Any]:
+        raw: dict[str, Any] = {"responses": {}} | self._part(own[0], "operation", own[1], where) | {"operationId": name}
+        placeholders = PLACEHOLDER.findall(re.split("[?#]", where)[0])
+        # There is exactly one parameter for each placeholder.
+        found = {
+            ("path", it): {"name": it, "in": "path", "required": True, "schema": {"type": "string"}}
+            for it in placeholders
         }
-        for each in (*(item.get("parameters") or ()), *(raw.get("parameters") or ())):
-            if type(each) is not dict or each.get("in") not in locations or "name" not in each:
+        for each in (*self._part(shared[0], ["parameter"], shared[1], where), *raw.get("parameters", ())):
+            if not self._is_parameter(each):
                 self._warn(f"{where}: a parameter without a name or a known location is ignored")
-            elif each["in"] != "path" or str(each["name"]) in placeholders:
-                each["name"] = str(each["name"])
+            elif each["in"] == "querystring":
+                found["querystring", ""] = {"name": "querystring"} | each
+            elif each["in"] != "path" or each["name"] in placeholders:
                 found[each["in"], each["name"].lower() if each["in"] == "header" else each["name"]] = each
-        return list(found.values())
-
-
-def _tidy(raw: dict[str, Any]) -> None:
-    """Give the parts of an operation the shapes that later code relies on."""
-    if not objects(raw).get("requestBody"):
-        raw.pop("requestBody", None)
-    holders = [*raw["parameters"], *raw["responses"].values(), raw.get("requestBody", {})]
-    for holder in holders:
-        if "headers" in holder:
-            holder["headers"] = objects(holder["headers"])
-        if "content" in holder:
-            content = holder["content"] if type(holder["content"]) is dict else {}
-            holder["content"] = {media: each if type(each) is dict else {} for media, each in content.items()}
-            for each in holder["content"].values():
-                if "encoding" in each:
-                    each["encoding"] = objects(each["encoding"])
-
-
-def _scheme(declared: dict[str, Any]) -> Scheme | None:
-    kind, scheme = str(declared.get("type")).lower(), str(declared.get("scheme")).lower()
-    if kind in ("oauth2", "openidconnect") or (kind, scheme) == ("http", "bearer"):
-        return Scheme("bearer", raw=declared)
-    if kind == "http":
-        return Scheme("basic" if scheme == "basic" else "header", raw=declared)
-    if kind == "apikey" and declared.get("in") in ("header", "query", "cookie") and declared.get("name"):
-        return Scheme(declared["in"], str(declared["name"]), declared)
-    return None
-
-
-def _servers(holder: dict[str, Any]) -> list[tuple[str, str]]:
-    found = []
-    for server in holder["servers"] if type(holder.get("servers")) is list else ():
-        if type(server) is dict:
-            url = str(server.get("url") or "")
-            for name, variable in objects(server.get("variables")).items():
-                url = url.replace(f"{{{name}}}", str(variable.get("default", "")))
-            # What comes before the first single slash is a host, with or without its scheme.
-            host, _, path = re.split("[?#]", url.split("//", 1)[-1])[0].partition("/")
-            found.append((host, f"/{path.strip('/')}".rstrip("/")))
-    return found
+        raw["parameters"] = list(found.values())
+        if self._is_swagger:
+            convert_operation(raw, self._root)
+        if not raw.get("requestBody"):
+            raw.pop("requestBody", None)
+        return raw

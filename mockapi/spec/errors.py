@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Location = Literal["path", "query", "header", "cookie", "body"]
+Path = tuple[str | int, ...]
 
 
 class FileError(Exception):
@@ -37,7 +38,7 @@ class MalformedBody(Exception):
 
 class Violation(Struct, frozen=True):
     location: Location
-    path: tuple[str | int, ...]
+    path: Path
     """A parameter's name and then its members, or the members that lead into the body."""
     keyword: str
     """The JSON Schema keyword that failed, or "unknown" for a name that the document does not declare."""
@@ -56,6 +57,8 @@ class Violation(Struct, frozen=True):
 
 
 class Invalid(Exception):
-    def __init__(self, violations: list[Violation]) -> None:
+    def __init__(self, violations: list[Violation], body: Any = None) -> None:
         super().__init__("; ".join(f"{each.field[:100] or each.location} {each.message}" for each in violations))
         self.violations = violations
+        self.body = body
+        """As far as it was read, so that nothing has to parse it again."""

@@ -1,10 +1,10 @@
 """JSON Schema's keywords: where subschemas live, and how older spellings read in draft 2020-12."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Literal
 
-import orjson
+import msgspec
 
 Schema = dict[str, Any]
 Direction = Literal["request", "response"]
@@ -16,32 +16,27 @@ _ONE = {"items", "additionalProperties", "not", "if", "then", "else", "contains"
 _ONE |= {"unevaluatedItems", "unevaluatedProperties", "contentSchema"}
 _LISTED = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _NAMED = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
-_NESTING = _ONE | _LISTED | _NAMED
+NESTING = frozenset(_ONE | _LISTED | _NAMED)
 
 # Before 3.1 a `$ref`'s siblings are ignored, but authors who write these beside one mean them.
 _BESIDE_REF = {"$ref", "description", "default", "example", "nullable", "x-nullable", "readOnly", "writeOnly", "xml"}
+_OLDER = {"exclusiveMinimum", "exclusiveMaximum", "items", "discriminator", "dependencies", "examples"}
+_OLDER |= {"x-example", "collectionFormat"}
 _NUMBERS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 _COUNTS = {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
+_COUNTS |= {"minContains", "maxContains"}
 _BOUNDS = _NUMBERS | _COUNTS
 _SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_ONE, (dict, bool)),
     **dict.fromkeys([*_LISTED, "required", "enum", "examples"], (list,)),
-    **dict.fromkeys([*_NAMED, "discriminator", "xml"], (dict,)),
+    **dict.fromkeys([*_NAMED, "discriminator", "xml", "dependentRequired"], (dict,)),
     **dict.fromkeys(_BOUNDS, (int, float)),
-    **dict.fromkeys(("pattern", "format", "$ref"), (str,)),
+    **dict.fromkeys(("pattern", "format", "$ref", "title", "description", "$comment"), (str,)),
+    **dict.fromkeys(("contentEncoding", "contentMediaType"), (str,)),
+    **dict.fromkeys(("readOnly", "writeOnly", "deprecated", "uniqueItems"), (bool,)),
     **dict.fromkeys(("$id", "$schema", "$anchor", "$dynamicAnchor", "$recursiveAnchor"), ()),
+    **dict.fromkeys(("$dynamicRef", "$recursiveRef", "dependencies", "additionalItems"), ()),
 }
-
-
-def subschemas(schema: Schema) -> Iterator[Any]:
-    for keyword, value in schema.items():
-        if keyword in _NESTING:
-            if type(value) is list:
-                yield from value
-            elif keyword in _NAMED and type(value) is dict:
-                yield from value.values()
-            else:
-                yield value
 
 
 def map_subschemas(keyword: str, value: Any, change: Callable[[Any], Any]) -> Any:
@@ -53,37 +48,33 @@ def map_subschemas(keyword: str, value: Any, change: Callable[[Any], Any]) -> An
     return change(value) if keyword in _ONE else value
 
 
-def upgrade(schema: Schema, *, legacy: bool) -> None:
-    """Rewrite one schema in place as draft 2020-12, and drop any keyword whose value has the wrong shape."""
-    if legacy and "$ref" in schema:
-        for keyword in schema.keys() - _BESIDE_REF:
-            del schema[keyword]
-    for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
-        if type(schema.get(exclusive)) is bool and schema.pop(exclusive) and bound in schema:
-            schema[exclusive] = schema.pop(bound)
-    if type(schema.get("items")) is list:
-        schema["prefixItems"] = schema.pop("items")
-    if type(schema.get("discriminator")) is str:
-        schema["discriminator"] = {"propertyName": schema["discriminator"]}
-    for keyword, value in list(schema.items()):
+def upgraded(written: Schema, *, legacy: bool) -> Schema:
+    """A shallow copy as draft 2020-12, without any keyword whose value has the wrong shape."""
+    is_bare = legacy and "$ref" in written
+    schema = {key: value for key, value in written.items() if key in _BESIDE_REF} if is_bare else dict(written)
+    if not _OLDER.isdisjoint(schema):
+        _respell(schema)
+    for keyword in _SHAPES.keys() & schema.keys():
+        value = schema[keyword]
         if type(value) is str and keyword in _BOUNDS and re.fullmatch(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?", value):
-            value = schema[keyword] = orjson.loads(value)
-        if keyword in _COUNTS and type(value) is float:
-            schema[keyword] = int(min(value, 2**62))
-        elif keyword in _SHAPES and (type(value) not in _SHAPES[keyword] or value == []):
+            value = schema[keyword] = msgspec.json.decode(value)
+        if type(value) not in _SHAPES[keyword] or value == []:
             del schema[keyword]
-        elif keyword in _LISTED or keyword in _NAMED:
-            for key, child in enumerate(value) if keyword in _LISTED else value.items():
-                if type(child) is not dict and type(child) is not bool:
-                    value[key] = {}
+        elif keyword in _COUNTS:
+            schema[keyword] = int(min(value, 2**62))
+            if value < 0:
+                del schema[keyword]
+        elif keyword == "multipleOf" and value <= 0:
+            del schema[keyword]
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(map(as_text, schema["required"])))
     _upgrade_type(schema, legacy)
+    return schema
 
 
 def as_text(value: Any) -> str:
     """A value as it is written in a URL, a header or a form."""
-    return value if isinstance(value, str) else orjson.dumps(value).decode()
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
@@ -94,18 +85,37 @@ def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
     return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
 
 
+def _respell(schema: Schema) -> None:
+    for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if type(schema.get(exclusive)) is bool and schema.pop(exclusive) and bound in schema:
+            schema[exclusive] = schema.pop(bound)
+    if type(schema.get("items")) is list:
+        schema["prefixItems"], schema["items"] = schema["items"], schema.get("additionalItems")
+    if type(schema.get("discriminator")) is str:
+        schema["discriminator"] = {"propertyName": schema["discriminator"]}
+    for name, needs in schema["dependencies"].items() if type(schema.get("dependencies")) is dict else ():
+        keyword = "dependentRequired" if type(needs) is list else "dependentSchemas"
+        schema[keyword] = (schema[keyword] if type(schema.get(keyword)) is dict else {}) | {name: needs}
+    if type(schema.get("examples")) is dict:  # written as for a media type
+        schema["examples"] = [it["value"] for it in schema["examples"].values() if type(it) is dict and "value" in it]
+    if "x-example" in schema:
+        schema.setdefault("example", schema.pop("x-example"))
+    if "collectionFormat" in schema:  # of an array inside an array, for which OpenAPI 3 has no word
+        schema["x-collectionFormat"] = schema.pop("collectionFormat")
+
+
 def _upgrade_type(schema: Schema, legacy: bool) -> None:
     declared = schema.pop("type", [])
     if declared == "file":
         declared, schema["format"] = "string", "binary"
     names = ["null" if name is None else str(name).lower() for name in declared] if type(declared) is list else None
-    types = [name for name in ([str(declared).lower()] if names is None else names) if name in TYPES]
+    types = [name for name in ([str(declared).lower()] if names is None else dict.fromkeys(names)) if name in TYPES]
     _mend_values(schema, types)
     if True in (schema.pop("nullable", None), schema.pop("x-nullable", None)):
         if legacy and types and "null" not in types:
             types.append("null")
         if not legacy or not schema.keys().isdisjoint(("$ref", "enum", "allOf", "anyOf", "oneOf")):
-            # By the letter these still refuse null. Requests may send it, as the author meant; samples never do.
+            # By the letter these still refuse null. It is let in, as the author meant, and is published so.
             schema["x-nullable"] = True
     if types:
         schema["type"] = types[0] if len(types) == 1 else types

@@ -1,32 +1,40 @@
-"""Media types, and the parsers of the bodies that are understood: JSON, forms and multipart."""
+"""Media types and how they match, and the parsers of JSON, queries and forms."""
 
-import io
+import codecs
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 from urllib.parse import unquote_plus
 
-import orjson
+import msgspec
 from msgspec import Struct
 
 from mockapi.spec.errors import MalformedBody
-from mockapi.spec.files import nests_deeper
+from mockapi.spec.outline import count_values, is_deeper, outline
 from mockapi.spec.request import Request
+lazy from mockapi.spec.multipart import Part, split_parts
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
 
 MAX_BODY_DEPTH = 64
+MAX_BODY_VALUES = 1_000_000
 MAX_FIELDS = 10_000
+TOO_DEEP = f"the body is nested more than {MAX_BODY_DEPTH} levels deep"
+TOO_MANY_FIELDS = f"the form has more than {MAX_FIELDS:,} fields"
 
 _PARAMETER = re.compile(r';\s*+([^\s;=]++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))')
 _LISTED = re.compile(r'(?:"[^"]*+"|[^,])++')
+_NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 _INCIDENTAL = {"q", "charset", "boundary"}
 
 Fields = dict[str, list[Any]]
 """Every value that was sent under each name: text, or in a multipart body an `Upload`."""
+Pairs = list[tuple[str, Any]]
+"""Names and values in the order that they were sent."""
 
 
 class Upload(Struct, frozen=True):
@@ -107,36 +115,89 @@ def _covers(media_range: str, media_type: str) -> bool:
 
 
 def parse_json(data: bytes) -> Any:
+    refuse_excess(data)
+    return decode_json(data)
+
+
+def refuse_excess(json_text: bytes, separate_values: int = 0) -> None:
+    """Before parsing, since a few bytes of JSON can take a hundred of memory."""
+    if len(json_text) < MAX_BODY_VALUES and json_text.count(b"[") + json_text.count(b"{") <= MAX_BODY_DEPTH:
+        return
+    marks = outline(json_text)
+    if count_values(marks) + separate_values > MAX_BODY_VALUES:
+        raise MalformedBody(f"the body has more than {MAX_BODY_VALUES:,} values")
+    if is_deeper(marks, MAX_BODY_DEPTH):
+        raise MalformedBody(TOO_DEEP)
+
+
+def decode_json(data: bytes, what: str = "the body") -> Any:
     try:
-        value = orjson.loads(data)
-    except orjson.JSONDecodeError as error:
-        raise MalformedBody(f"the body is not valid JSON: {error}") from None
-    if data.count(b"[") + data.count(b"{") > MAX_BODY_DEPTH and nests_deeper(value, MAX_BODY_DEPTH):
-        raise MalformedBody(f"the body is nested more than {MAX_BODY_DEPTH} levels deep")
-    return value
+        return msgspec.json.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else str(error)[:200]
+        raise MalformedBody(f"{what} is not valid JSON: {cause.removeprefix('JSON is malformed: ')}") from None
+
+
+def split_query(text: str) -> Pairs:
+    """Each name decoded, and each value not yet, since only a bare delimiter splits a value."""
+    pairs = []
+    for pair in text.split("&"):
+        if pair:
+            name, _, value = pair.partition("=")
+            pairs.append((unquote_plus(name) if "%" in name or "+" in name else name, value))
+    return pairs
 
 
 def parse_query(text: str) -> Fields:
     fields: Fields = {}
-    for pair in text.split("&"):
-        if pair:
-            name, _, value = pair.partition("=")
-            if "%" in pair or "+" in pair:
-                name, value = unquote_plus(name), unquote_plus(value)
-            fields.setdefault(name, []).append(value)
+    for name, value in split_query(text):
+        fields.setdefault(name, []).append(unquote_plus(value) if "%" in value or "+" in value else value)
     return fields
+
+
+def split_form(body: bytes) -> Pairs:
+    if body.count(b"&") >= MAX_FIELDS:
+        raise MalformedBody(TOO_MANY_FIELDS)
+    return split_query(body.decode(errors="replace"))
+
+
+def parse_parts(body: bytes, content_type: str) -> list[Part]:
+    if not (boundary := media_parameters(content_type).get("boundary")):
+        raise MalformedBody("the multipart Content-Type has no boundary")
+    if len(parts := split_parts(body, boundary, MAX_FIELDS)) > MAX_FIELDS:
+        raise MalformedBody(TOO_MANY_FIELDS)
+    return parts
+
+
+def text_of(data: bytes, content_type: str) -> str | None:
+    """None if it is not text in the character set that its type names."""
+    with suppress(LookupError, ValueError):
+        charset = codecs.lookup(media_parameters(content_type).get("charset", "utf-8")).name
+        if charset not in _NOT_CHARSETS:
+            return data.decode(charset).encode().decode()  # some codecs let through half of a surrogate pair
+    return None
+
+
+def upload_of(part: Part) -> Upload:
+    return Upload(part.filename or "", part.content_type or "application/octet-stream", part.data)
+
+
+def content_of(part: Part) -> str | Upload:
+    """Text, unless it is a file or cannot be read as text."""
+    text = text_of(part.data, part.content_type) if part.filename is None else None
+    return upload_of(part) if text is None else text
 
 
 def parse_form(request: Request) -> Fields:
     """The fields of a form or multipart body, and none of any other."""
-    content_type = request.headers.get("content-type", "")
+    content_type, fields = request.headers.get("content-type", ""), Fields()
     if essence(content_type) == MULTIPART:
-        return _parse_multipart(request.body, content_type)
-    if essence(content_type) != FORM:
-        return {}
-    if request.body.count(b"&") >= MAX_FIELDS:
-        raise MalformedBody(f"the form has more than {MAX_FIELDS:,} fields")
-    return parse_query(request.body.decode(errors="replace"))
+        for part in parse_parts(request.body, content_type):
+            fields.setdefault(part.name, []).append(content_of(part))
+    elif essence(content_type) == FORM:
+        for name, value in split_form(request.body):
+            fields.setdefault(name, []).append(unquote_plus(value))
+    return fields
 
 
 def form_fields(request: Request) -> dict[str, str]:
@@ -145,26 +206,3 @@ def form_fields(request: Request) -> dict[str, str]:
         return {name: values[-1] for name, values in parse_form(request).items() if isinstance(values[-1], str)}
     except MalformedBody:
         return {}
-
-
-def _parse_multipart(body: bytes, content_type: str) -> Fields:
-    from werkzeug.exceptions import RequestEntityTooLarge
-    from werkzeug.formparser import MultiPartParser
-    from werkzeug.http import parse_options_header
-
-    boundary = parse_options_header(content_type)[1].get("boundary")
-    if not boundary:
-        raise MalformedBody("the multipart Content-Type has no boundary")
-    parser = MultiPartParser(stream_factory=lambda *_, **__: io.BytesIO(), max_form_parts=MAX_FIELDS)
-    try:
-        texts, files = parser.parse(io.BytesIO(body), boundary.encode(), len(body))
-    except RequestEntityTooLarge:
-        raise MalformedBody(f"the form has more than {MAX_FIELDS:,} fields") from None
-    except ValueError as error:
-        raise MalformedBody(f"the multipart body is broken: {error}") from None
-    fields: Fields = {name or "": list(values) for name, values in texts.lists()}
-    for name, file in files.items(multi=True):
-        data = cast(io.BytesIO, file.stream).getvalue()  # unlike `read`, this makes no copy
-        upload = Upload(file.filename or "", file.content_type or "application/octet-stream", data)
-        fields.setdefault(name or "", []).append(upload)
-    return fields

@@ -1,113 +1,160 @@
 """Find the operation for a method and a path. A literal segment beats a partly templated one, which beats `{any}`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property, lru_cache
+from operator import eq
 from urllib.parse import unquote
+lazy from difflib import get_close_matches
 
 from msgspec import Struct
 
 from mockapi.spec.errors import Invalid, MalformedBody, NoRoute, UnsupportedMedia, WrongMethod
 from mockapi.spec.media import parse_query
-from mockapi.spec.operation import PLACEHOLDER, Operation
+from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request
+from mockapi.spec.servers import Server
+from mockapi.spec.templates import Around, around, between
+
+REMEMBERED_PATHS = 1024
+REMEMBERED_LENGTH = 512
+COMPARED_PATHS = 60
 
 
 class _Node(Struct):
     literal: dict[str, _Node] = {}
-    templated: dict[tuple[str, ...], _Node] = {}
-    """By the text round a segment's placeholders: ("", ".json") for `{id}.json`."""
+    templated: dict[Around, _Node] = {}
     methods: dict[str, list[Operation]] = {}
 
 
+_Match = tuple[_Node, list[str]]
+
+
 class Router:
-    def __init__(self, operations: Iterable[Operation], base_paths: Iterable[str]) -> None:
+    def __init__(self, operations: Iterable[Operation], servers: Mapping[Server, set[str] | None]) -> None:
+        """Each server comes with the paths that it is for, or None if it is the whole document's."""
         self._operations = list(operations)
-        self._bases = sorted({*base_paths, ""}, key=len, reverse=True)
-        self._root = _Node()
-        self._literal: dict[str, _Node] = {}
-        for operation in self._operations:
-            self._add(operation)
+        self._bases: dict[str, list[set[str] | None]] = {"": [None]}
+        self._patterns = [(server.pattern, paths) for server, paths in servers.items() if server.pattern]
+        for server, paths in servers.items():
+            for _, base in server.addresses:
+                self._bases.setdefault(base, []).append(paths)
+        self._longest_base = max(map(len, self._bases))
+        self._remembered = lru_cache(REMEMBERED_PATHS)(self._best)
 
     def route(self, method: str, path: str, request: Request | None = None) -> tuple[Operation, dict[str, str]]:
         """The operation and its decoded path parameters. `request` tells apart operations that share a path."""
-        values: list[str] = []
-        node = self._literal.get(path)
-        if node is None and (first := next(self._matches(path), None)):
-            node, values = first
-        if node is None:
-            raise NoRoute(self._near(path))
-        found = node.methods.get(method) or (node.methods.get("GET") if method == "HEAD" else None)
+        node, values = self._remembered(path) if len(path) <= REMEMBERED_LENGTH else self._best(path)
+        found = node.methods.get(method) or _taking(node, method)
         if not found:
             # `PUT /hooks/slack` hides `GET /hooks/{kind}`, unless the document itself gives "slack" as a kind.
             for other, others in self._matches(path):
-                for operation in other.methods.get(method, ()):
+                for operation in _taking(other, method):
                     params = _named(operation, others)
                     if all(_is_listed(operation, name, it) for name, it in params.items() if it not in values):
                         return operation, params
-            raise WrongMethod(list(node.methods))
+            with_head = (it for each in node.methods for it in ((each, "HEAD") if each == "GET" else (each,)))
+            raise WrongMethod(list(dict.fromkeys(with_head)))
         if len(found) > 1 and request is not None:
             return _choose([(each, _named(each, values)) for each in found], request)
         return found[0], _named(found[0], values) if values else {}
 
-    def _add(self, operation: Operation) -> None:
-        node = self._root
-        for segment in operation.path.split("/")[1:]:
-            around = tuple(PLACEHOLDER.split(segment)[::2])
-            if len(around) == 1:
-                node = node.literal.setdefault(unquote(segment), _Node())
-                continue
-            if around not in node.templated:
-                choices = [*node.templated.items(), (around, _Node())]
-                node.templated = dict(sorted(choices, key=lambda choice: -len("".join(choice[0]))))
-            node = node.templated[around]
-        node.methods.setdefault(operation.method, []).append(operation)
-        if not operation.placeholders:
-            self._literal[operation.path] = node
-            for base in self._bases:
-                self._literal.setdefault(base + operation.path, node)
+    @cached_property
+    def _root(self) -> _Node:
+        root, crowded = _Node(), []
+        for operation in self._operations:
+            node = root
+            for segment in operation.path.split("/")[1:]:
+                if len(texts := around(segment)) == 1:
+                    node = node.literal.get(key := unquote(segment)) or node.literal.setdefault(key, _Node())
+                    continue
+                if texts not in node.templated and len(node.templated) == 1:
+                    crowded.append(node)
+                node = node.templated.get(texts) or node.templated.setdefault(texts, _Node())
+            node.methods.setdefault(operation.method, []).append(operation)
+        for node in crowded:
+            node.templated = dict(sorted(node.templated.items(), key=lambda choice: -len("".join(choice[0]))))
+        return root
 
-    def _matches(self, path: str) -> Iterator[tuple[_Node, list[str]]]:
+    def _best(self, path: str) -> _Match:
+        best = next(self._matches(path), None)
+        if best is None:
+            raise NoRoute(self._near(path))
+        if best[1] and len(self._bases) > 1:  # a path that spells out its base beats a template under that base
+            node: _Node | None = self._root
+            for segment in path.split("/")[1:]:
+                node = node and node.literal.get(segment)
+            return (node, []) if node and node.methods else best
+        return best
+
+    def _matches(self, path: str) -> Iterator[_Match]:
         """The most exact first."""
-        for base in self._bases:
-            if path == base or path.startswith(base + "/"):
-                segments = (path[len(base) :] or "/").split("/")[1:]
-                yield from _descend(self._root, [unquote(each) for each in segments] if "%" in path else segments, [])
+        for base, scopes in self._bases_of(path):
+            for node, values in _descend(self._root, (path[len(base) :] or "/").split("/"), 1, []):
+                if None in scopes or any(
+                    it[0].path in (paths or ()) for it in node.methods.values() for paths in scopes
+                ):
+                    yield node, values
+
+    def _bases_of(self, path: str) -> Iterator[tuple[str, list[set[str] | None]]]:
+        """The longest first, and last those that only a variable allows."""
+        base = path if len(path) <= self._longest_base else path[: self._longest_base + 1].rpartition("/")[0]
+        while base:
+            if base in self._bases:
+                yield base, self._bases[base]
+            base = base.rpartition("/")[0]
+        yield "", [None]
+        for pattern, paths in self._patterns:
+            if match := re.match(pattern, path):
+                yield match[0], [paths]
 
     def _near(self, path: str) -> list[str]:
-        from difflib import get_close_matches
-
-        base = next(each for each in self._bases if path.startswith(each))
-        path = path[len(base) :][:200]
+        path = path[len(next(self._bases_of(path))[0]) :][:200]
         segments = path.split("/")
         # Each template is compared with its placeholders filled from the path, so that ids do not count against it.
-        filled: dict[str, list[str]] = {}
+        filled: dict[str, list[Operation]] = {}
         for operation in self._operations:
             parts = operation.path.split("/")
             if abs(len(parts) - len(segments)) <= 1:
-                text = "/".join(
-                    segments[at] if re.fullmatch(r"\{.*\}", part) and at < len(segments) else part
-                    for at, part in enumerate(parts)
-                )
-                filled.setdefault(text, []).append(repr(operation))
-        return [each for text in get_close_matches(path, filled, n=3) for each in filled[text]][:5]
+                own = [
+                    sent if part[:1] + part[-1:] == "{}" else part for part, sent in zip(parts, segments, strict=False)
+                ]
+                filled.setdefault("/".join(own + parts[len(own) :]), []).append(operation)
+        likely = sorted(filled, key=lambda text: -_in_common(text, path) - _in_common(text[::-1], path[::-1]))
+        return [repr(each) for text in get_close_matches(path, likely[:COMPARED_PATHS]) for each in filled[text]][:5]
+
+
+def _in_common(one: str, other: str) -> int:
+    return sum(map(eq, one, other, strict=False))
+
+
+def _taking(node: _Node, method: str) -> list[Operation]:
+    return node.methods.get(method) or node.methods.get("GET" if method == "HEAD" else "", [])
 
 
 def _named(operation: Operation, values: list[str]) -> dict[str, str]:
-    return dict(zip(operation.placeholders, values, strict=True))
+    return dict(zip(operation.placeholders, values, strict=False))
 
 
-def _descend(node: _Node, segments: list[str], values: list[str]) -> Iterator[tuple[_Node, list[str]]]:
-    if not segments:
-        if node.methods:
-            yield node, values
-        return
-    segment, rest = segments[0], segments[1:]
-    if segment in node.literal:
-        yield from _descend(node.literal[segment], rest, values)
-    for around, child in node.templated.items():
-        if found := _between(around, segment):
-            yield from _descend(child, rest, values + found)
+def _descend(node: _Node, segments: list[str], at: int, values: list[str]) -> Iterator[_Match]:
+    while at < len(segments):
+        segment, at = segments[at], at + 1
+        literal = node.literal.get(unquote(segment) if "%" in segment else segment)
+        if node.templated:
+            if literal:
+                yield from _descend(literal, segments, at, values)
+            for texts, child in node.templated.items():
+                if found := between(texts, segment):
+                    yield from _descend(
+                        child, segments, at, [*values, *(map(unquote, found) if "%" in segment else found)]
+                    )
+            return
+        if literal is None:
+            return
+        node = literal
+    if node.methods:
+        yield node, values
 
 
 def _is_listed(operation: Operation, name: str, value: str) -> bool:
@@ -119,19 +166,6 @@ def _is_listed(operation: Operation, name: str, value: str) -> bool:
         schema.get("default"),
         parameter.raw.get("example"),
     )
-
-
-def _between(around: tuple[str, ...], segment: str) -> list[str] | None:
-    """The placeholders' values in a segment. The first takes the most, so `{name}.{ext}` splits at the last dot."""
-    first, *middle, last = around
-    if not (segment.startswith(first) and segment.endswith(last)):
-        return None
-    rest, values = segment[len(first) : len(segment) - len(last)], []
-    for separator in reversed(middle):
-        rest, found, value = rest.rpartition(separator or ".")
-        values.append(value if separator else found + value)  # in `{id}{extension}`, the dot is the extension's
-    values = [rest, *reversed(values)]
-    return values if all(values) else None
 
 
 def _choose(twins: list[tuple[Operation, dict[str, str]]], request: Request) -> tuple[Operation, dict[str, str]]:

@@ -1,12 +1,13 @@
 """Questions about a document's schemas: what one amounts to, and whether a value fits it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-import jsonschema_rs
+lazy import jsonschema_rs
 
 from mockapi.spec.compiler import Compiler
 from mockapi.spec.keywords import SCHEMAS, Direction, Schema
+lazy from mockapi.spec.explainer import Explainer
 
 HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 """The mark of a property that does not travel in each direction."""
@@ -18,15 +19,18 @@ ANYTHING: Schema = {}
 class Schemas:
     """Answers are cached by the identity of the schema, so ask only about schemas that live as long as the document."""
 
-    def __init__(self, named: dict[str, Any], warn: Callable[[str], None]) -> None:
+    def __init__(self, named: Mapping[str, Any], warn: Callable[[str], None]) -> None:
         self.named = named
         self._compilers = {direction: Compiler(self, direction, warn) for direction in HIDDEN}
         self._flat: dict[int, tuple[Any, Schema]] = {}
+        self._forms: dict[int, list[Schema]] = {}
         self._types: dict[int, frozenset[str]] = {}
         self._members: dict[int, dict[str, Any]] = {}
         self._branches: dict[int, list[tuple[Any, Schema]]] = {}
         self._hidden: dict[tuple[int, Direction], frozenset[str]] = {}
         self._validators: dict[tuple[int, Direction], tuple[Any, jsonschema_rs.Validator]] = {}
+        self._explainers: dict[tuple[int, Direction], tuple[Any, Explainer]] = {}
+        self._patterns: dict[str, jsonschema_rs.Validator] = {}
 
     def flat(self, schema: Any) -> Schema:
         """A schema with its `$ref` and `allOf` merged in. It guides reading and sampling; it does not judge."""
@@ -53,12 +57,16 @@ class Schemas:
 
     def forms(self, schema: Any) -> list[Schema]:
         """The flat schema, then each of its `oneOf` and `anyOf` alternatives, at any depth."""
-        found = [self.flat(schema)]
-        for form in found:
-            for branch in (*form.get("oneOf", ()), *form.get("anyOf", ())):
-                if not any(self.flat(branch) is known for known in found):
-                    found.append(self.flat(branch))
-        return found
+        flat = self.flat(schema)
+        if id(flat) not in self._forms:
+            found, seen = [flat], {id(flat)}
+            for form in found:
+                for branch in map(self.flat, (*form.get("oneOf", ()), *form.get("anyOf", ()))):
+                    if id(branch) not in seen:
+                        seen.add(id(branch))
+                        found.append(branch)
+            self._forms[id(flat)] = found
+        return list(self._forms[id(flat)])
 
     def branches(self, schema: Any) -> list[tuple[Any, Schema]]:
         """Each `oneOf` or `anyOf` alternative, and the whole schema with just that one chosen."""
@@ -103,16 +111,27 @@ class Schemas:
         return self._members[id(flat)]
 
     def member(self, schema: Any, name: str) -> Any:
-        declared = self.members(schema).get(name)
-        return self.keyword(schema, "additionalProperties") if declared is None else declared
+        if (declared := self.members(schema).get(name)) is not None:
+            return declared
+        for pattern, member in self.flat(schema).get("patternProperties", {}).items():
+            if pattern not in self._patterns:
+                self._patterns[pattern] = self.validator({"pattern": pattern}, "request")
+            if self._patterns[pattern].is_valid(name):
+                return member
+        return self.keyword(schema, "additionalProperties")
 
-    def items(self, schema: Any) -> Any:
+    def items(self, schema: Any, index: int | None = None) -> Any:
+        """Of the item at `index`, or with none, of those that follow any `prefixItems`."""
+        if index is not None and index < len(first := self.flat(schema).get("prefixItems", ())):
+            return first[index]
         return self.keyword(schema, "items")
 
     def keyword(self, schema: Any, keyword: str) -> Any:
         """A keyword's value in the first form of the schema that has it."""
         if keyword in (flat := self.flat(schema)):
             return flat[keyword]
+        if "oneOf" not in flat and "anyOf" not in flat:
+            return None
         return next((form[keyword] for form in self.forms(schema) if keyword in form), None)
 
     def is_binary(self, schema: Any) -> bool:
@@ -128,6 +147,12 @@ class Schemas:
         if key not in self._validators:
             self._validators[key] = schema, self._compilers[direction].compile(schema, where)
         return self._validators[key][1]
+
+    def explainer(self, schema: Any, direction: Direction) -> Explainer:
+        if (key := (id(schema), direction)) not in self._explainers:
+            self.validator(schema, direction)
+            self._explainers[key] = schema, Explainer(self._compilers[direction].checked(schema, None)[0])
+        return self._explainers[key][1]
 
     def standalone(self, schema: Any, direction: Direction) -> Schema:
         """As plain JSON Schema, with all that it refers to under `$defs`. Parts of it are shared: change none."""

@@ -1,115 +1,70 @@
-"""Turn a validator's errors into violations that name the field and say what it must be."""
+"""Judge a value that was read from a request, and make it ready for a handler."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
-from jsonschema_rs import ValidationError, Validator
-
-from mockapi.spec.errors import Location, Violation
-from mockapi.spec.keywords import as_text
+from mockapi.spec.errors import Location, Path, Violation
+from mockapi.spec.keywords import Direction
+from mockapi.spec.media import Upload
 from mockapi.spec.schemas import Schemas
+from mockapi.spec.sentences import MAX_VIOLATIONS, placed
 
-MAX_VIOLATIONS = 50
-MAX_EXPLAINED_VALUES = 20_000
-
-_MESSAGES = {
-    "type": "must be of type {}",
-    "enum": "must be one of {}",
-    "const": "must be {}",
-    "format": "must be a valid {}",
-    "pattern": "must match {}",
-    "minimum": "must be at least {}",
-    "maximum": "must be at most {}",
-    "exclusiveMinimum": "must be more than {}",
-    "exclusiveMaximum": "must be less than {}",
-    "multipleOf": "must be a multiple of {}",
-    "minLength": "must have at least {} characters",
-    "maxLength": "must have at most {} characters",
-    "minItems": "must have at least {} items",
-    "maxItems": "must have at most {} items",
-    "minProperties": "must have at least {} members",
-    "maxProperties": "must have at most {} members",
-    "uniqueItems": "must not repeat an item",
-    "anyOf": "must fit one of its alternatives",
-    "oneOf": "must fit exactly one of its alternatives",
-    "falseSchema": "is not allowed",
-    "not": "has a value that is not allowed",
-}
-
-Path = tuple[str | int, ...]
+_SMALLEST, _LARGEST = -(2**63), 2**64 - 1
+_UNMEASURED_BYTES = 1024
 
 
-def missing(location: Location, path: Path) -> Violation:
-    return Violation(location, path, "required", "is required")
+def explain(
+    schemas: Schemas,
+    schema: Any,
+    value: Any,
+    location: Location,
+    prefix: Path = (),
+    *,
+    direction: Direction = "request",
+) -> list[Violation]:
+    """Why a value does not fit its schema. Nothing, if it does."""
+    if schemas.fits(value, schema, direction):
+        return []
+    return placed(schemas.explainer(schema, direction).faults(value), location, prefix)
 
 
-def unknown(location: Location, path: Path, value: Any, known: Iterable[str]) -> Violation:
-    return Violation(location, path, "unknown", "is not a known name", value, list(known))
+def without_uploads(schemas: Schemas, value: Any, schema: Any) -> Any:
+    """To a schema, a file is a string. It is copied into one only if its length is to be checked."""
+    if type(value) is dict:
+        return {name: without_uploads(schemas, each, schemas.member(schema, name)) for name, each in value.items()}
+    if type(value) is list:
+        return [without_uploads(schemas, each, schemas.items(schema, at)) for at, each in enumerate(value)]
+    if type(value) is not Upload:
+        return value
+    is_measured = any(schemas.keyword(schema, it) is not None for it in ("minLength", "maxLength"))
+    return (value.data if is_measured else value.data[:_UNMEASURED_BYTES]).decode("latin-1")
 
 
-def explain(schemas: Schemas, schema: Any, value: Any, location: Location, prefix: Path = ()) -> list[Violation]:
-    """Why a value in a request does not fit its schema."""
-
-    def describe(error: ValidationError) -> Iterator[Violation]:
-        path = (*prefix, *error.instance_path)
-        keyword, details = error.kind.name, error.kind.as_dict()
-        if keyword == "required":
-            yield missing(location, (*path, details["property"]))
-        elif keyword in ("additionalProperties", "unevaluatedProperties"):
-            holder, members = schema, value
-            for step in error.instance_path:
-                holder = schemas.items(holder) if type(members) is list else schemas.member(holder, str(step))
-                members = members[step if type(members) is list else str(step)]
-            for name in details["unexpected"]:
-                yield unknown(location, (*path, name), members.get(name), schemas.members(holder))
-        elif keyword in ("anyOf", "oneOf") and (meant := _meant(error)):
-            for each in meant:
-                yield from describe(each)
-        else:
-            expected = None if keyword in ("anyOf", "oneOf", "propertyNames") else next(iter(details.values()), None)
-            if keyword == "type" and isinstance(expected, list) and len(expected) == 1:
-                expected = expected[0]
-            words = (" or " if keyword == "type" else ", ").join(
-                map(as_text, expected if isinstance(expected, list) else [expected])
-            )
-            message = _MESSAGES.get(keyword, f"does not satisfy {keyword}")
-            message = message.format(words if len(words) <= 200 else words[:200] + "...")
-            yield Violation(location, path, keyword, message, error.instance, expected)
-
-    errors = _errors(schemas.validator(schema, "request"), value)
-    found = islice((each for error in errors for each in describe(error)), MAX_VIOLATIONS)
-    return list({(each.path, each.message): each for each in found}.values())
+def settled(
+    schemas: Schemas, value: Any, schema: Any, location: Location, path: Path, violations: list[Violation]
+) -> Any:
+    """With each integer as an `int` that fits 64 bits, as handlers expect. Arrays and objects are changed in place."""
+    kind = type(value)
+    if kind is dict or kind is list:
+        for key, each in value.items() if kind is dict else enumerate(value):
+            if (each and type(each) in (dict, list)) or is_unsettled(each):
+                inner = schemas.member(schema, str(key)) if kind is dict else schemas.items(schema, key)
+                value[key] = settled(schemas, each, inner, location, (*path, key), violations)
+        return value
+    if not is_unsettled(value):
+        return value
+    types = schemas.types(schema)
+    is_integer = "integer" in types and "number" not in types
+    if _SMALLEST <= value <= _LARGEST:
+        return int(value) if is_integer else value
+    if not is_integer and abs(value) <= 1.7976931348623157e308:
+        return value
+    keyword, bound = ("maximum", 2**63 - 1) if value > 0 else ("minimum", _SMALLEST)
+    # In a query, a page or an offset that large means the same as the largest.
+    if location != "query" and len(violations) < MAX_VIOLATIONS:
+        violations.append(Violation(location, path, keyword, "must fit in 64 bits", value, bound))
+    return bound
 
 
-def _errors(validator: Validator, value: Any) -> Iterator[ValidationError]:
-    """The validator collects every error before it yields one, so a huge value is asked only for its first."""
-    values = [value]
-    for each in values:
-        if isinstance(each, dict | list):
-            values += islice(each.values() if isinstance(each, dict) else each, MAX_EXPLAINED_VALUES)
-        if len(values) > MAX_EXPLAINED_VALUES:
-            try:
-                validator.validate(value)
-            except ValidationError as first:
-                return iter([first])
-            break
-    return validator.iter_errors(value)
-
-
-def _meant(error: ValidationError) -> list[ValidationError]:
-    """The errors under the alternative that the sender most likely meant, if one stands out."""
-    branches: list[list[ValidationError]] = error.kind.context  # type: ignore[attr-defined]
-    if not all(branches):
-        return []  # it fits several
-
-    def is_other_type(errors: list[ValidationError]) -> bool:
-        return any(each.kind.name == "type" and each.instance_path == error.instance_path for each in errors)
-
-    def distance(errors: list[ValidationError]) -> tuple[int, int]:
-        return sum(each.kind.name in ("const", "enum") for each in errors), len(errors)
-
-    near = [errors for errors in branches if not is_other_type(errors)]
-    if len(near) == 1 or (near and isinstance(error.instance, dict | list)):
-        return min(near, key=distance)
-    return []
+def is_unsettled(value: Any) -> bool:
+    kind = type(value)
+    return (kind is float and value.is_integer()) or (kind is int and not _SMALLEST <= value <= _LARGEST)

@@ -60,8 +60,7 @@ def test_a_violation_says_where_and_what_was_expected_without_the_value():
 
 @pytest.mark.usefixtures("capped")
 def test_at_most_fifty_violations_are_listed():
-    assert len(refused(taking({"items": TEXT}), body=[1] * 19_999)) == 50
-    assert refused(taking({"items": TEXT}), body=[1] * 20_000) == [("0", "type")]
+    assert len(refused(taking({"items": TEXT}), body=[1] * 200_000)) == 50
 
 
 def test_integers_arrive_as_int_and_must_fit_64_bits():
@@ -79,7 +78,7 @@ def test_a_missing_body_and_another_media_type_are_told_apart():
         decode(taking({}), body=1, media_type="text/plain")
 
 
-@pytest.mark.parametrize("body", [b"{", b'"\\ud800"', b"\xff", b"NaN", b"[" * 100_000])
+@pytest.mark.parametrize("body", [b"{", b'"\\ud800"', b"\xff", b"NaN", b"1e999", b"9" * 5000])
 def test_what_is_not_json_is_malformed(body):
     with pytest.raises(MalformedBody, match="not valid JSON"):
         parse_json(body)

@@ -54,7 +54,7 @@ def test_a_miss_names_near_paths_and_a_wrong_method_the_right_ones():
         document.route("GET", "/project/8f14e45f-ceea-467f")
     with pytest.raises(WrongMethod) as wrong:
         document.route("PUT", "/status")
-    assert (miss.value.near, wrong.value.allowed) == (["GET /projects/{id}"], ["GET"])
+    assert (miss.value.near, wrong.value.allowed) == (["GET /projects/{id}"], ["GET", "HEAD"])
 
 
 def test_a_query_in_a_path_key_picks_between_operations():
@@ -168,5 +168,5 @@ def test_an_operation_with_no_example_that_fits_is_named(good, warnings):
     document = load({"/x": {"get": {"responses": {"200": answer}}}})
     document.compile()
 
-    expected = 'GET /x: its example does not fit its schema, and is not served: at /n, "1" is not of type "integer"'
+    expected = "GET /x: its example does not fit its schema, and is not served: n must be of type integer"
     assert document.warnings == [expected] * warnings

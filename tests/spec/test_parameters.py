@@ -1,6 +1,6 @@
+import json
 import re
 
-import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -68,7 +68,7 @@ def test_any_text_is_refused_or_gives_plain_data(row, schema, pieces):
     except Invalid as refusal:
         assert refusal.violations[0].path[0] == "c"
     else:
-        assert orjson.loads(orjson.dumps(params)) == params
+        assert json.loads(json.dumps(params, allow_nan=False)) == params
 
 
 @pytest.mark.parametrize(
@@ -126,11 +126,11 @@ def test_defaults_are_filled_in_afresh():
     assert decode(document).params == {"c": [1]}
 
 
-def test_an_exploded_array_takes_commas_only_when_marked():
+def test_an_exploded_array_that_is_marked_takes_commas_even_when_strict():
     marked = having({"schema": ARRAY, "x-comma-separated": True})
 
-    assert [decode(marked, f"/x?{it}").params["c"] for it in ("c=1,2&c=3", "c=")] == [[1, 2, 3], []]
-    assert refused(having({"schema": ARRAY}), "/x?c=1,2") == [("c.0", "type")]
+    assert [decode(marked, f"/x?{it}", strict=True).params["c"] for it in ("c=1,2&c=3", "c=")] == [[1, 2, 3], []]
+    assert refused(having({"schema": ARRAY}), "/x?c=1,2", strict=True) == [("c.0", "type")]
 
 
 def test_a_parameter_may_be_json():
