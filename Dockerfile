@@ -11,11 +11,14 @@ RUN /opt/installer/bin/pip --python /opt/mockapi/bin/python install --no-cache-d
 
 FROM ${BASE}
 COPY --from=build /opt/mockapi /opt/mockapi
-ENV PATH=/opt/mockapi/bin:${PATH} MOCKAPI_HOST=0.0.0.0
+ENV PATH=/opt/mockapi/bin:${PATH} MOCKAPI_HOST=0.0.0.0 XDG_CACHE_HOME=/var/cache/mock
 # The official images ship the standard library without bytecode, and only root can write it. Compile the part in use.
-RUN python -c "import mockapi.cli.commands, mockapi.server.master, mockapi.server.serving, mockapi.app"
+RUN python -c "import mockapi.cli.commands, mockapi.server.master, mockapi.server.serving, mockapi.app, uvloop" \
+    && install -d -o 10001 -g 10001 /var/cache/mock
 WORKDIR /mock
 USER 10001:10001
+# Reading the built-in files once fills the cache that later launches use.
+RUN for profile in hosttracker newsfeed zactonz; do mockapi validate $profile >/dev/null; done
 EXPOSE 8000
 
 # The server calls itself, so there is no proxy to use and no certificate to verify.

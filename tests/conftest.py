@@ -10,6 +10,13 @@ import pytest
 from mockapi.control.launch import launch
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def live():
     """`live(target, *options)` is a real server under gunicorn, shared by the tests that ask for the same one."""
@@ -19,10 +26,7 @@ def live():
 
 @pytest.fixture
 def capped():
-    """Allows the test 30 s of processor time and, on Linux, 1 GiB more memory. A server that it starts inherits that.
-
-    Memory counts when it is reserved, and orjson reserves twelve times its input: 768 MiB for the largest file.
-    """
+    """Allows the test 30 s of processor time and, on Linux, 1 GiB more memory. A server that it starts inherits that."""
     memory = resource.getrlimit(resource.RLIMIT_DATA)
     if sys.platform == "linux":
         used = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()

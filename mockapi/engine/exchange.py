@@ -130,6 +130,7 @@ class Exchange(Struct, eq=False):
         except ApiError as error:
             return error.with_traceback(None)
         except Invalid as problem:
+            self.body = problem.body
             return self.profile.behaviour.reject(self.call(), problem.violations)
         except MalformedBody as problem:
             return ApiError("malformed_request", str(problem))

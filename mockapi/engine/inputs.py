@@ -5,10 +5,11 @@ from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
 
-import msgspec
+from msgspec import json
 
 from mockapi.engine.exchange import Exchange
 from mockapi.limits.limit import Rule
+from mockapi.spec import MalformedBody, parse_json
 
 
 def validate(exchange: Exchange) -> None:
@@ -49,9 +50,8 @@ def body_digest(exchange: Exchange) -> str | None:
         elif "urlencoded" in content_type:
             raw = b"&".join(sorted(raw.split(b"&"), key=lambda pair: pair.partition(b"=")[0]))
         elif "json" in content_type:
-            with suppress(msgspec.MsgspecError, RecursionError, UnicodeError):
-                value = msgspec.json.decode(raw) if exchange.body is None else exchange.body
-                raw = msgspec.json.encode(value, order="sorted")
+            with suppress(MalformedBody, TypeError):
+                raw = json.encode(parse_json(raw) if exchange.body is None else exchange.body, order="sorted")
         exchange.digest = blake2b(raw, digest_size=12).hexdigest()
     return exchange.digest
 

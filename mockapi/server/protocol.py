@@ -1,6 +1,7 @@
 """Reads the calls on one HTTP/1.1 connection, and has them answered in order."""
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
@@ -8,7 +9,7 @@ from itertools import count
 from typing import Any
 lazy import logging
 
-from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
+from httptools import HttpParserError, HttpParserInvalidMethodError, HttpParserUpgrade, HttpRequestParser, parse_url
 
 from mockapi.core.delivery import Connection
 from mockapi.core.reply import Reply
@@ -22,6 +23,7 @@ MAX_PIPELINED = 64
 """With this many calls waiting their turn, no more are read."""
 IDLE_SECONDS = 120
 """Longer than clients' pools keep an idle connection, and than any block on a connection lasts."""
+NOT_HTTP = "The request is not valid HTTP."
 ADVICE = "Speak HTTP/1.1, and percent-encode spaces and non-ASCII characters in a URL."
 
 Answer = Callable[[Request, Connection], Reply | Awaitable[Reply]]
@@ -44,7 +46,7 @@ class Protocol(asyncio.Protocol):
         self._silent_seconds = 0.0
         self._head_size = 0
         self._in_head = True
-        self._url = b""
+        self._url, self._other_method = b"", ""
         self._headers: dict[str, str] = {}
         self._turn: Turn | None = None
         """The call whose body is being read. None while the rest of one that is too large is being skipped."""
@@ -97,9 +99,11 @@ class Protocol(asyncio.Protocol):
             self._parser.feed_data(data)
         except HttpParserUpgrade as upgrade:
             self._decline_upgrade(data[upgrade.args[0] :])
+        except HttpParserInvalidMethodError:
+            self._read_other_method(data)
         except HttpParserError as error:
             cause = error.__context__
-            self._refuse(str(cause) if isinstance(cause, OverflowError) else "The request is not valid HTTP.")
+            self._refuse(str(cause) if isinstance(cause, OverflowError) else NOT_HTTP)
         else:
             if self._in_head and self._head_size > MAX_HEAD:
                 self._refuse(str(_too_long()))
@@ -126,9 +130,9 @@ class Protocol(asyncio.Protocol):
             url = (parts.path or b"/") + (b"?" + parts.query if parts.query else b"")
         path, _, query = url.decode("ascii").partition("#")[0].partition("?")
         is_modern = parser.get_http_version() != "1.0"
-        request = Request(parser.get_method().decode(), path, query, headers)
+        request = Request(self._other_method or parser.get_method().decode(), path, query, headers)
         self._turn = Turn(request, is_modern and parser.should_keep_alive(), is_modern)
-        self._url, self._headers = b"", {}
+        self._url, self._headers, self._other_method = b"", {}, ""
         if "content-length" in headers and int(headers["content-length"]) > self._largest_body:
             self._turn.keep_alive &= "expect" not in headers
             self._arrived()
@@ -184,6 +188,15 @@ class Protocol(asyncio.Protocol):
         head = self._head()
         self._parser, self._url, self._headers = HttpRequestParser(self), b"", {}
         self.data_received(head + rest)
+
+    def _read_other_method(self, data: bytes) -> None:
+        """A document may declare any method, and the parser knows only some. It reads the rest as a POST."""
+        method = re.match(rb"[A-Z][A-Z0-9_-]{0,39}(?= )", data)
+        if not method or self._head_size != len(data) or self._other_method:
+            self._refuse(NOT_HTTP)
+            return
+        self._parser, self._head_size, self._other_method = HttpRequestParser(self), 0, method[0].decode()
+        self.data_received(b"POST" + data[method.end() :])
 
     def _head(self) -> bytes:
         parser, lines = self._parser, "".join(f"{name}: {value}\r\n" for name, value in self._headers.items())

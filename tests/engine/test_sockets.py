@@ -126,3 +126,9 @@ def test_a_body_that_expands_to_2_gib_is_refused(capped, served, coding):
     member = (gzip if coding == "gzip" else zstd).compress(bytes(2**24))
     refusal = fetch(served().sandbox(), "/projects", "POST", member * 128, Content_Encoding=coding)
     assert (refusal.status, json.loads(refusal.data)["code"]) == (413, "payload_too_large")
+
+
+def test_a_method_that_the_parser_does_not_know_reaches_the_router(served):
+    sandbox = served().sandbox()
+    status, body = exchange(sandbox, head(sandbox, "FROB /ping", "Content-Length: 2") + b"{}")
+    assert (status, json.loads(body)["code"], sandbox.requests()[0]["method"]) == (405, "method_not_allowed", "FROB")
