@@ -28,11 +28,14 @@ def refuse(exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Repl
         usual = exchange.profile.fixture.errors["invalid_grant"]
         variables = {**shape.vars, "oauth_error": shape.code}
         shape = replace(shape, body=usual.body, content_type=usual.content_type, vars=variables)
-    known = _variables(exchange, error, shape)
+    known, derived = _variables(exchange, error, shape), _derived(exchange, error, shape)
     defaults = exchange.sandbox.fixture.vars
 
     def lookup(name: str) -> Any:
-        return known[name] if name in known else figure(name, exchange.refused_by, exchange.now, defaults)
+        if name in known:
+            return known[name]
+        value = figure(name, exchange.refused_by, exchange.now, defaults)
+        return derived.get(name) if value is None else value
 
     def filled(template: Any) -> Any:
         return None if (value := render(template, lookup)) is ABSENT else value
@@ -67,26 +70,33 @@ def _variables(exchange: Exchange, error: ApiError, shape: ErrorShape) -> dict[s
         "request_id": exchange.request_id,
         "plan": exchange.plan.name,
         "detail": error.detail,
+    }
+    if error.wait is not None:
+        known["retry_after"] = whole_seconds(error.wait)
+        known["retry_at"] = whole_seconds(exchange.now + error.wait)
+        known["retry_after_ms"] = milliseconds(error.wait)
+        known["retry_after_exact"] = milliseconds(error.wait) / 1000
+    return known | dict(exchange.refused_by.limit.vars if exchange.refused_by else {}) | error.facts
+
+
+def _derived(exchange: Exchange, error: ApiError, shape: ErrorShape) -> dict[str, Any]:
+    """Variables that a fixture's own of the same name win over."""
+    facts = error.facts
+    derived = {
         "cause": error.detail and error.detail[:500],
         "status_class": f"{shape.status // 100}xx",
         "operation": exchange.route.subject.operation or None,
         "collection": exchange.route.collection,
         "null": NULL,
     }
-    facts = error.facts
     if field := facts.get("field"):
         first, *steps = str(field).split(".")
-        known["field_brackets"] = first + "".join(f"[{it}]" for it in steps)
+        derived["field_brackets"] = first + "".join(f"[{it}]" for it in steps)
     if isinstance(facts.get("errors"), list) and facts["errors"]:
-        known["kind"] = _problem(facts["errors"][0])["kind"]
+        derived["kind"] = _problem(facts["errors"][0])["kind"]
     if isinstance(facts.get("granted"), list):
-        known["granted_text"] = ",".join(map(str, facts["granted"]))
-    if error.wait is not None:
-        known["retry_after"] = whole_seconds(error.wait)
-        known["retry_at"] = whole_seconds(exchange.now + error.wait)
-        known["retry_after_ms"] = milliseconds(error.wait)
-        known["retry_after_exact"] = milliseconds(error.wait) / 1000
-    return known | dict(exchange.refused_by.limit.vars if exchange.refused_by else {}) | facts
+        derived["granted_text"] = ",".join(map(str, facts["granted"]))
+    return derived
 
 
 def _problem(item: Any) -> dict[str, Any]:

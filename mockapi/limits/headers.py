@@ -60,7 +60,7 @@ FIGURES: dict[str, Figure] = {
     "unit": lambda reading, now: reading.limit.unit,
     "bucket": lambda reading, now: f"{crc32(reading.bucket.encode()):08x}",
     "route_hash": _route_hash,
-    "policy": _policy,
+    "ietf_policy": _policy,
     "limit": lambda reading, now: reading.allow,
     "remaining": lambda reading, now: reading.remaining,
     "used": lambda reading, now: reading.used,

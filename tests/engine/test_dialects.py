@@ -197,3 +197,10 @@ def test_an_error_needs_only_a_status_and_takes_the_dialects_shape(mock):
     assert api.get("/ping").json["error"] == {"type": "conflict_error", "message": "out_of_stock"}
     gone = api.get("/ping")
     assert (gone.status_code, gone.json["error"]["message"]) == (410, "Not found.")
+
+
+def test_githubs_304_is_free_for_a_caller_with_a_token(mock):
+    api = mock("dialect: github\nlimits: {it: {allow: 60, per: hour}}").api()
+    known = {"If-None-Match": api.get("/status").headers["ETag"]}
+    answers = [api.get("/status", headers=known), api.get("/status", headers=known, token=None)]
+    assert [(it.status_code, it.headers["X-RateLimit-Remaining"]) for it in answers] == [(304, "59"), (304, "58")]

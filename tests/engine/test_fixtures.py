@@ -221,3 +221,35 @@ def test_a_fixture_of_format_version_1_still_means_what_it_did():
     assert (spent.status_code, spent.json, spent.headers["Retry-After"]) == (402, {"error": "spent"}, "60")
     assert http.get("/ping", headers={"Authorization": "Bearer old-token"}).json == {"error": "token_expired"}
     assert http.delete("/projects/p1", headers=ours).json == {"error": "package_limit"}
+
+
+EMPTY = """
+dialect: github
+limits:
+  it: {allow: 5, per: day, covers: , by: , window: }
+plans:
+errors:
+  not_found: {message: }
+headers:
+error_format: {content_type: }
+sandboxes:
+  default:
+    description:
+    plan:
+    now:
+    tokens:
+    remaining:
+"""
+
+
+def test_a_key_that_is_left_empty_is_as_if_it_were_left_out(mock):
+    api = mock(EMPTY).api()
+    assert api.get("/ping").headers["X-RateLimit-Remaining"] == "4"
+    assert api.get("/nothing").json["message"] == "Not Found"
+    with pytest.raises(FileError, match="has no `per`"):
+        mock("limits: {it: {allow: 5, per: }}")
+
+
+def test_a_fixtures_own_variable_wins_over_a_derived_one(mock):
+    api = mock("vars: {kind: ours}\nerror_format: {body: [$kind, $operation]}").api()
+    assert api.post("/projects", {}).json == ["ours", "createProject"]
