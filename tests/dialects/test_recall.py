@@ -29,7 +29,8 @@ def test_only_the_first_start_imports_marshmallow(target):
 @pytest.mark.parametrize("name", bundled.profiles())
 def test_what_is_recalled_is_what_marshmallow_loaded(name, monkeypatch):
     def both(inputs, validate):
-        assert repr(recalled := recall.recall(inputs, validate)) == repr(validate()[0])
+        recalled = recall.recall(inputs, validate)
+        assert repr(recalled) == repr(validate()[0])
         return recalled
 
     monkeypatch.setattr(load, "recall", both)

@@ -21,7 +21,7 @@ def test_the_curl_line_gets_the_answer_shown(live):
 def test_the_python_examples_run(live):
     first, second = examples("python")
     with live(NOTES).sandbox() as sandbox:
-        exec(first, names := {"sandbox": sandbox})
+        exec(first, names := {"mockapi": sandbox})
         names["test_a_token_lasts_an_hour"](sandbox)
         exec(second, names)
         assert len(sandbox.faults()) == 4
