@@ -5,6 +5,7 @@ from tests.outbound.listener import eventually
 from tests.support import InProcess, write
 
 SHOP = Path(__file__).with_name("shop.yaml")
+LIBRARY = SHOP.with_name("library.yaml")
 
 
 def served(folder, spec=SHOP, options=None, **keys):

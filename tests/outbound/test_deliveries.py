@@ -87,7 +87,9 @@ def test_a_slow_receiver_times_out_and_a_dead_one_is_named(tmp_path, listener):
     api = in_process(SHOP).api()
     subscribe(api, f"http://127.0.0.1:{free_port()}")
     fire(api)
-    assert attempts(api, 1) == [{"at": "2030-03-01T09:00:00Z", "status": None, "error": "No answer: connection refused."}]
+    assert attempts(api, 1) == [
+        {"at": "2030-03-01T09:00:00Z", "status": None, "error": "No answer: connection refused."}
+    ]
 
 
 def test_the_queue_and_the_log_are_bounded(api, listener, other, monkeypatch):

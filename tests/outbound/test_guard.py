@@ -73,7 +73,12 @@ def test_a_host_that_was_not_allowed_can_be_subscribed_but_is_not_called(listene
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Origin": "https://page.example"}, {"Origin": "null"}, {"Host": "page.example"}, {"Sec-Fetch-Site": "cross-site"}],
+    [
+        {"Origin": "https://page.example"},
+        {"Origin": "null"},
+        {"Host": "page.example"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
 )
 def test_a_url_that_a_foreign_page_gave_is_not_called_then_or_later(listener, headers):
     api = in_process(SHOP).api()

@@ -1,0 +1,151 @@
+"""The ways in which the upstream's answers break the document. A message holds no value, so that each comes once."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from mockapi.core.reply import BODILESS
+from mockapi.core.wording import printable
+from mockapi.handlers import Call
+from mockapi.sandbox.sandbox import Sandbox
+from mockapi.spec import MalformedBody, Operation, Parameter, Violation, parse_json
+from mockapi.spec.media import closest, essence, is_json
+from mockapi.spec.styles import typed
+from mockapi.spec.violations import explain
+
+MAX_FINDINGS = 1000
+MAX_REQUESTS = 1000
+"""The ids that a finding lists. Its count goes on."""
+
+Key = tuple[str, int, str]
+
+
+class Finding(Struct):
+    operation: str
+    status: int
+    message: str
+    count: int = 0
+    requests: list[int] = []
+
+
+def findings_of(sandbox: Sandbox) -> dict[Key, Finding]:
+    found: dict[Key, Finding] = sandbox.scratch.setdefault("drift", {})
+    return found
+
+
+class Drift:
+    """Each sandbox has its own findings, and the log tells of each once."""
+
+    def __init__(self) -> None:
+        self._logged: set[Key] = set()
+
+    def head(self, call: Call, status: int, headers: Mapping[str, str]) -> Seen:
+        """`headers` are found in any case. Nothing may wait between this and the call's entry in the journal."""
+        operation, media_type = call.operation, headers.get("Content-Type", "")
+        seen = Seen(self, operation, status, findings_of(call.sandbox), call.sandbox.journal.total + 1, media_type)
+        if (response := operation.response(status)) is None:
+            if status != 304:
+                seen.add(
+                    f"The status {status} is not declared. The document has {_listed(operation.raw['responses'])}."
+                )
+            return seen
+        for name, header in response.get("headers", {}).items():
+            for message in _header_mistakes(operation, name, header, headers.get(name)):
+                seen.add(message)
+        if (content := response.get("content")) and status not in BODILESS:
+            if declared := _declared(media_type, tuple(content)):
+                seen.content = content[declared] if call.request.method != "HEAD" else {}
+            else:
+                sent = f"The media type {essence(media_type)[:100]}" if media_type else "An answer with no Content-Type"
+                seen.add(f"{sent} is not declared. The document has {_listed(content)}.")
+        return seen
+
+    def log(self, key: Key) -> None:
+        if key not in self._logged and len(self._logged) < MAX_FINDINGS:
+            self._logged.add(key)
+            logging.getLogger("mockapi").warning("%s", printable("Drift: {} {}: {}".format(*key)))
+
+
+class Seen(Struct):
+    """One answer."""
+
+    drift: Drift
+    operation: Operation
+    status: int
+    findings: dict[Key, Finding]
+    entry_id: int
+    media_type: str
+    content: Mapping[str, Any] = {}
+    messages: list[str] = []
+
+    def body(self, body: bytes) -> None:
+        schema = self.content.get("schema")
+        if is_json(self.media_type) and self.content and not self.operation.schemas.is_binary(schema):
+            self._check("The body", body, schema)
+        elif "itemSchema" in self.content and essence(self.media_type).endswith(("ndjson", "jsonl")):
+            for line in filter(bytes.strip, body.splitlines()):
+                self._check("An event", line, self.content["itemSchema"])
+
+    def add(self, message: str) -> None:
+        if message in self.messages:
+            return
+        self.messages.append(message)
+        key = self.operation.id, self.status, message
+        self.drift.log(key)
+        if key in self.findings or len(self.findings) < MAX_FINDINGS:
+            finding = self.findings.setdefault(key, Finding(*key))
+            finding.count += 1
+            if finding.count <= MAX_REQUESTS:
+                finding.requests.append(self.entry_id)
+
+    def _check(self, what: str, text: bytes, schema: Any) -> None:
+        schemas = self.operation.schemas
+        try:
+            value = parse_json(text)
+        except MalformedBody:
+            self.add(f"{what} is not valid JSON." if text else f"{what} is empty.")
+            return
+        if not schemas.fits(value, schema, "response"):
+            for violation in explain(schemas, schema, value, "body", direction="response"):
+                place = self._place(violation, schema)
+                self.add(f"{what} breaks its schema: {place or 'it'} {violation.message}.")
+
+    def _place(self, violation: Violation, schema: Any) -> str:
+        """As in `items[].price`. The keys of a map are data, as a list's places are."""
+        schemas, place = self.operation.schemas, ""
+        for depth, step in enumerate(violation.path, 1):
+            if isinstance(step, int):
+                place, schema = f"{place}[]", schemas.items(schema)
+                continue
+            is_named = depth == len(violation.path) and violation.keyword in ("required", "unknown")
+            place += f".{step[:80]}" if is_named or step in schemas.members(schema) else ".*"
+            schema = schemas.member(schema, step)
+        return place.removeprefix(".")
+
+
+@lru_cache(maxsize=1024)
+def _declared(media_type: str, choices: tuple[str, ...]) -> str | None:
+    return closest(media_type, choices) if media_type else None
+
+
+def _header_mistakes(operation: Operation, name: str, header: dict[str, Any], value: str | None) -> Iterator[str]:
+    if name.lower() == "content-type":  # OpenAPI says to ignore it
+        return
+    if value is None:
+        if header.get("required") is True:
+            yield f"The required header {name} is missing."
+        return
+    schemas, parameter = operation.schemas, Parameter.of(header | {"name": name, "in": "header"})
+    types = schemas.types(parameter.schema)
+    if parameter.style != "json" and "object" not in types:
+        parsed = typed(schemas, re.split(", *", value) if "array" in types else [value], parameter.schema)
+        for violation in explain(schemas, parameter.schema, parsed, "header", direction="response"):
+            yield f"The header {name} {violation.message}."
+
+
+def _listed(names: Mapping[str, Any]) -> str:
+    return ", ".join(names)

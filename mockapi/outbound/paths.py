@@ -1,0 +1,19 @@
+"""Where the client takes the mock to be."""
+
+import re
+
+from mockapi.handlers import Call
+from mockapi.spec import Document
+
+
+def own_base(call: Call, document: Document) -> str:
+    """The base path that the client put before the operation's. It may leave that out."""
+    path, template = call.request.path, call.operation.path
+    if path.count("/") == template.count("/") and not template.endswith("/"):
+        return ""
+    return max((it for _, it in document.servers if f"{path}/".startswith(f"{it}/")), key=len, default="")
+
+
+def own_origin(call: Call) -> str:
+    """Fit to be written into a header or a JSON text, whatever `Host` said."""
+    return re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII)
