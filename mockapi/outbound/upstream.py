@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Sequence
 from functools import partial
+from string import punctuation
+from urllib.parse import quote
 
 from aiohttp import ClientResponse, ClientSession, ClientTimeout
 from yarl import URL
@@ -23,6 +25,7 @@ from mockapi.spec import Document, Request
 from mockapi.spec.media import is_json
 lazy from mockapi.outbound.recorder import Recorder
 
+IN_A_TARGET = punctuation.replace("#", "")
 MAX_HELD = 2**20
 """A body up to this size is read whole before it leaves, so that a cut in it can be answered with 502."""
 PATIENCE = {True: 1, False: 0.1}
@@ -81,7 +84,8 @@ class Upstream:
 
     async def _fetch(self, asked: Request) -> tuple[ClientResponse, bytes, bool]:
         """The answer, as much of its body as is held, and whether that is all."""
-        url = URL(self._origin + asked.path + (f"?{asked.query}" if asked.query else ""), encoded=True)
+        target = f"{asked.path}?{asked.query}" if asked.query else asked.path
+        url = URL(self._origin + quote(target, safe=IN_A_TARGET), encoded=True)
         session, answer, seconds = self._session or self._open(), None, self._settings.upstream_timeout
         try:
             async with asyncio.timeout(seconds):
