@@ -1,10 +1,10 @@
 """A fixture's `stubs`: ordinary ones, which every sandbox starts with, and those of a recording."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
-from mockapi.answers.stubs import stub_reply
+from mockapi.answers.behaviour import Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.engine.exchange import Exchange
@@ -13,15 +13,16 @@ from mockapi.handlers import Call
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.stubs import Stub
+lazy from mockapi.answers.canned import Canned
+lazy from mockapi.fixture.answers import Pinned
 lazy from mockapi.outbound.replay import Replay
 
-BODIES = ("body", "text", "base64", "example")
+BODIES = ("body", "text", "body_base64")
 
 
 class Prepared:
     def __init__(self, profile: Profile, mistakes: list[str]) -> None:
-        self._profile = profile
-        self._ordinary: list[dict[str, Any]] = []
+        self._ordinary: list[tuple[Mapping[str, Any], Callable[[int], Handler]]] = []
         recorded = []
         for place, stub in enumerate(profile.fixture.stubs):
             try:
@@ -29,16 +30,15 @@ class Prepared:
                 if stub.get("exact"):
                     recorded.append(stub)
                 else:
-                    headers = {name: ", ".join(values) for name, values in stub.get("headers", {}).items()}
-                    self._ordinary.append(stub | {"headers": headers})
-                    self._reply(self._ordinary[-1], 0)
+                    self._ordinary.append((stub, canned := lru_cache(maxsize=8)(partial(_canned, profile, stub))))
+                    canned(0)
             except (ValueError, ApiError) as problem:
                 mistakes.append(f"stubs[{place}]: {problem}")
         self._replay = Replay(profile.document, recorded) if recorded else None
 
     def add_stubs(self, sandbox: Sandbox) -> None:
-        for it in self._ordinary:
-            reply = partial(self._answer, it)
+        for it, canned in self._ordinary:
+            reply = canned(sandbox.setup.seed)
             sandbox.stubs.append(Stub(sandbox.counts.add(Stub), it, Match.of(it["match"]), reply, it.get("times")))
 
     def replay(self, exchange: Exchange, call: Call) -> Reply | None:
@@ -48,17 +48,20 @@ class Prepared:
         exchange.note("recorded" if reply else "unrecorded", True)
         return reply
 
-    def _answer(self, stub: Mapping[str, Any], call: Call) -> Reply:
-        return self._reply(stub, call.sandbox.setup.seed)
 
-    def _reply(self, stub: Mapping[str, Any], seed: int) -> Reply:
-        operation = self._profile.document.operations[stub["match"]["operation"]]
-        return stub_reply(self._profile.behaviour.answers(operation), stub, seed)
+def _canned(profile: Profile, stub: Mapping[str, Any], seed: int) -> Handler:
+    keys = {key: it for key, it in stub.items() if key in Pinned.__struct_fields__}
+    keys["headers"] = {name: ", ".join(values) for name, values in stub.get("headers", {}).items()}
+    answers = profile.behaviour.answers(profile.document.operations[stub["match"]["operation"]])
+    canned = Canned(answers, Pinned(**keys), seed)
+    for _, problem in () if stub.get("unchecked") else canned.problems():
+        raise ValueError(f"Its answer would break the document. {problem} To send it, add unchecked: true.")
+    return canned
 
 
 def _check_keys(stub: Mapping[str, Any]) -> None:
     if len(given := [it for it in BODIES if it in stub]) > 1:
         raise ValueError(f"It has both {given[0]} and {given[1]}. Keep one.")
-    for key in ("example",) if stub.get("exact") else ("text", "base64", "run"):
+    for key in ("example", "events") if stub.get("exact") else ("text", "run"):
         if key in stub:
             raise ValueError(f"{key} works only {'without' if stub.get('exact') else 'with'} exact: true.")

@@ -11,7 +11,7 @@ from mockapi.core.reply import Reply
 from mockapi.core.settings import Settings
 from mockapi.engine.exchange import Exchange
 from mockapi.engine.profile import Profile
-from mockapi.fixture.outbound import Webhooks
+from mockapi.fixture.webhooks import Webhooks
 from mockapi.handlers import Call
 from mockapi.sandbox.registry import Sandboxes
 from mockapi.sandbox.sandbox import Sandbox

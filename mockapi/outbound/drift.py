@@ -11,11 +11,13 @@ from msgspec import Struct
 from mockapi.core.reply import BODILESS
 from mockapi.core.wording import printable
 from mockapi.handlers import Call
+from mockapi.outbound.splitting import event_end
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import MalformedBody, Operation, Parameter, Violation, parse_json
 from mockapi.spec.media import closest, essence, is_json
 from mockapi.spec.styles import typed
 from mockapi.spec.violations import explain
+lazy from mockapi.answers.events import Events
 
 MAX_FINDINGS = 1000
 MAX_REQUESTS = 1000
@@ -83,12 +85,15 @@ class Seen(Struct):
     messages: list[str] = []
 
     def body(self, body: bytes) -> None:
-        schema = self.content.get("schema")
-        if is_json(self.media_type) and self.content and not self.operation.schemas.is_binary(schema):
-            self._check("The body", body, schema)
-        elif "itemSchema" in self.content and essence(self.media_type).endswith(("ndjson", "jsonl")):
-            for line in filter(bytes.strip, body.splitlines()):
-                self._check("An event", line, self.content["itemSchema"])
+        schemas, schema = self.operation.schemas, self.content.get("schema")
+        if self.content and event_end(self.media_type):
+            events = Events(schemas, self.media_type, dict(self.content))
+            for event in events.split(body.decode(errors="replace")) if body else ():
+                if found := events.problem(event):
+                    place = re.sub(r"/\d+", "/*", found.partition(", ")[0].removeprefix("At "))[:200]
+                    self.add(f"An event breaks its schema at {place}.")
+        elif self.content and is_json(self.media_type) and not schemas.is_binary(schema):
+            self._check(body, schema)
 
     def add(self, message: str) -> None:
         if message in self.messages:
@@ -102,17 +107,14 @@ class Seen(Struct):
             if finding.count <= MAX_REQUESTS:
                 finding.requests.append(self.entry_id)
 
-    def _check(self, what: str, text: bytes, schema: Any) -> None:
-        schemas = self.operation.schemas
+    def _check(self, body: bytes, schema: Any) -> None:
         try:
-            value = parse_json(text)
+            value = parse_json(body)
         except MalformedBody:
-            self.add(f"{what} is not valid JSON." if text else f"{what} is empty.")
+            self.add("The body is not valid JSON." if body else "The body is empty.")
             return
-        if not schemas.fits(value, schema, "response"):
-            for violation in explain(schemas, schema, value, "body", direction="response"):
-                place = self._place(violation, schema)
-                self.add(f"{what} breaks its schema: {place or 'it'} {violation.message}.")
+        for violation in explain(self.operation.schemas, schema, value, "body", direction="response"):
+            self.add(f"The body breaks its schema: {self._place(violation, schema) or 'it'} {violation.message}.")
 
     def _place(self, violation: Violation, schema: Any) -> str:
         """As in `items[].price`. The keys of a map are data, as a list's places are."""

@@ -10,7 +10,8 @@ from uuid import UUID
 from msgspec import json, to_builtins
 from msgspec.structs import replace
 
-from mockapi.answers.stubs import merged
+from mockapi.answers.events import problem
+from mockapi.answers.merging import merged
 from mockapi.core.absent import ABSENT
 from mockapi.core.reply import JSON
 from mockapi.core.time import SECOND, format_instant
@@ -62,12 +63,12 @@ class Payload:
                     if plain(name) in facts and not (path == home and name in record):
                         value = self._with(value, (*path, name), facts[plain(name)], str(facts[plain(name)]))
             value = self._stamped(value, event, is_envelope=home != () and bool(home or value.keys() & HOLDERS))
-        return value if data is ABSENT else merged(value, to_builtins(data, str_keys=True, enc_hook=str))
+        if data is ABSENT:
+            return value
+        return merged(self._schemas, self._schema, value, to_builtins(data, str_keys=True, enc_hook=str))
 
     def mistake(self, value: Any) -> str | None:
-        for error in self._schemas.validator(self._schema, "response").iter_errors(value):
-            return f"At /{'/'.join(map(str, error.instance_path))}, {error.message[-200:]}."
-        return None
+        return problem(self._schemas, self._schema, value)
 
     def written(self, event: Event, value: Any) -> Event:
         media_type = self._media_type or (None if value is ABSENT else JSON)

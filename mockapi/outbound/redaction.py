@@ -102,7 +102,7 @@ class Redactor:
             if name != "bytes"
         }
         if "bytes" in written:
-            done["base64"] = b64encode(traced(written["bytes"]).encode("latin-1")).decode()
+            done["body_base64"] = b64encode(traced(written["bytes"]).encode("latin-1")).decode()
         return done
 
     def _request_body(self) -> Any:

@@ -79,7 +79,7 @@ def _equal(written: Any, asked: Any) -> bool:
 def _reply(stub: Written, call: Call) -> Reply:
     origin = own_origin(call)
     body = json.encode(stub["body"]) if "body" in stub else stub.get("text", "").encode()
-    body = b64decode(stub["base64"]) if "base64" in stub else body.replace(STAND_IN, origin.encode())
+    body = b64decode(stub["body_base64"]) if "body_base64" in stub else body.replace(STAND_IN, origin.encode())
     reply = Reply(body, stub.get("status", call.operation.success_status), JSON if "body" in stub else None)
     for name, values in stub.get("headers", {}).items():
         for value in values:

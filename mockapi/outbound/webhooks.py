@@ -14,7 +14,7 @@ from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.time import SECOND
 from mockapi.core.wording import not_one_of, plain
-from mockapi.fixture.outbound import Trigger, Webhooks
+from mockapi.fixture.webhooks import Trigger, Webhooks
 from mockapi.handlers import Call
 from mockapi.outbound import signing
 from mockapi.outbound.events import Event, Subscriber, WebhookDelivery

@@ -4,6 +4,7 @@ import pytest
 
 from tests.outbound.library import library, serving
 from tests.outbound.support import control
+from tests.support import write
 
 
 def findings(api):
@@ -78,3 +79,17 @@ def test_the_mocks_own_refusals_and_faults_are_no_drift(proxy, listener):
     api.sandbox.inject("unavailable")
     assert api.statuses(3, "/v1/books") == [503, 200, 429]
     assert findings(api) == []
+
+
+@pytest.mark.parametrize(
+    ("media_type", "form"), [("text/event-stream", "data: %s\n\n"), ("application/x-ndjson", "%s\n")]
+)
+def test_a_streams_events_are_checked(proxy, listener, tmp_path, media_type, form):
+    content = {media_type: {"schema": {"type": "object", "properties": {"n": {"type": "integer"}}}}}
+    paths = {"/ticks": {"get": {"operationId": "ticks", "responses": {"200": {"description": "", "content": content}}}}}
+    api = proxy(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths}))
+    for values in (["1", "2"], ["1", '"a"', '"b"']):
+        body = "".join(form % f'{{"n": {it}}}' for it in values).encode()
+        listener.act = lambda it, body=body: it.answer(200, body, content_type=media_type)
+        assert api.get("/ticks").data == body
+    assert findings(api) == [("ticks", 200, "An event breaks its schema at /n.", 1, [2])]

@@ -185,7 +185,7 @@ def test_a_fixtures_ordinary_stubs_start_every_sandbox(tmp_path):
         ({"match": "getBok"}, 'Did you mean "getBook"?'),
         ({"match": "getBook", "body": {"title": 7}}, "/title"),
         ({"match": "getBook", "text": "a"}, "only with exact"),
-        ({"match": "getBook", "exact": True, "base64": "a"}, "not base64"),
+        ({"match": "getBook", "exact": True, "body_base64": "a"}, "not base64"),
         ({"match": "getBook", "exact": True, "body": 1, "text": "a"}, "Keep one"),
     ],
 )
