@@ -50,8 +50,10 @@ class Forwarder:
         profile, operation = self._profile, route.operation
         if not operation or route.endpoint or operation.id in profile.pinned:
             return route.handler
-        own = profile.own.get(operation.id)
-        return own.before(self._forward, profile.behaviour.answers(operation)) if own else self._forward
+        if own := profile.own.get(operation.id):
+            answers = profile.behaviour.answers(operation)
+            return answers.around(own.before(self._forward, answers))
+        return self._forward
 
     def _forward(self, call: Call) -> Awaitable[Reply]:
         exchange = cast(Exchange, call.backstage)

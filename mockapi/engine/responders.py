@@ -13,6 +13,7 @@ from mockapi.engine.exchange import Exchange
 from mockapi.engine.profile import Profile
 from mockapi.fixture.webhooks import Webhooks
 from mockapi.handlers import Call
+from mockapi.outbound.paths import is_foreign
 from mockapi.sandbox.registry import Sandboxes
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.stubs import find_stub
@@ -79,18 +80,14 @@ class Responders:
         return self._answered(await pending, exchange, call)
 
     def _answered(self, result: Any, exchange: Exchange, call: Call) -> Reply:
-        reply = result if isinstance(result, Reply) else Reply.json(result, call.operation.success_status)
-        if self._announcer and reply.status < 300:
-            self._announcer.follow_up(call, reply, with_callbacks="upstream" not in (exchange.notes or ()))
+        operation = call.operation
+        reply = result if isinstance(result, Reply) else Reply.json(result, operation.success_status)
+        if operation.method != "GET" and is_foreign(call.request.headers, self._settings):
+            call.sandbox.scratch["foreign write"] = True
+        has_sequel = operation.callbacks or operation.id in self._webhooks.fire
+        if has_sequel and reply.status < 300 and isinstance(self.publisher, DocumentPublisher):
+            self.publisher.follow_up(call, reply, with_callbacks="upstream" not in (exchange.notes or ()))
         return reply
-
-    @cached_property
-    def _announcer(self) -> DocumentPublisher | None:
-        """None where no call ever leads to an event."""
-        operations = self._profile.document.operations.values()
-        if not (self._webhooks.fire or any("callbacks" in it.raw for it in operations)):
-            return None
-        return self.publisher if isinstance(self.publisher, DocumentPublisher) else None
 
     def _webhook_mistakes(self) -> list[str]:
         rules = self._webhooks

@@ -1,13 +1,11 @@
 """Which URLs the server may call. Nothing here looks a name up or opens a connection."""
 
 import re
-from collections.abc import Mapping
 from ipaddress import ip_address
 from urllib.parse import unquote
 
 from yarl import URL
 
-from mockapi.core.origins import has_foreign_host, has_foreign_origin
 from mockapi.core.settings import Settings
 
 OWN_PORT = "mockapi never calls its own port."
@@ -28,10 +26,6 @@ def refusal(text: str, settings: Settings, *, foreign: bool = False) -> str | No
     if settings.upstream and _is_under(url, URL(settings.upstream)):
         return None
     return f"{host} is not a loopback address. To call it, start the server with --allow-outbound {host}."
-
-
-def is_foreign(headers: Mapping[str, str], settings: Settings) -> bool:
-    return has_foreign_origin(headers) or has_foreign_host(headers, settings.allow_host)
 
 
 def parse_url(text: str) -> URL | None:

@@ -1,9 +1,16 @@
-"""Where the client takes the mock to be."""
+"""Where a call comes from, and where it takes the mock to be."""
 
 import re
+from collections.abc import Mapping
 
+from mockapi.core.origins import has_foreign_host, has_foreign_origin
+from mockapi.core.settings import Settings
 from mockapi.handlers import Call
 from mockapi.spec import Document
+
+
+def is_foreign(headers: Mapping[str, str], settings: Settings) -> bool:
+    return has_foreign_origin(headers) or has_foreign_host(headers, settings.allow_host)
 
 
 def own_base(call: Call, document: Document) -> str:

@@ -5,11 +5,10 @@ from typing import Any
 
 from mockapi.core.time import SECOND, real_time
 from mockapi.core.transaction import on_commit
-from mockapi.outbound import signing
+from mockapi.outbound import paths, signing
 from mockapi.outbound.events import Event, Subscriber, WebhookDelivery
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import Request
-lazy from mockapi.outbound import guard
 lazy from mockapi.outbound.outbox import outbox_of
 
 STALE_SECONDS = 3600
@@ -66,7 +65,7 @@ class Publisher:
 
     def is_foreign(self, sandbox: Sandbox, request: Request) -> bool:
         """Keep this beside any URL that a call gives, as `Subscriber.foreign`."""
-        return guard.is_foreign(request.headers, outbox_of(sandbox).settings)
+        return paths.is_foreign(request.headers, outbox_of(sandbox).settings)
 
     def signed(self, event: Event, subscriber: Subscriber, at: int) -> tuple[dict[str, str], bytes]:
         """The headers and the body of an attempt."""

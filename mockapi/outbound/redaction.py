@@ -15,7 +15,6 @@ from mockapi.core.reply import Reply
 from mockapi.handlers import Call
 from mockapi.sandbox.masking import MASK, Masker
 from mockapi.spec import Document, MalformedBody, Upload
-from mockapi.spec.files import fits_64_bits
 from mockapi.spec.media import MAX_BODY_DEPTH, Fields, is_json, parse_form, parse_query
 from mockapi.spec.request import header_key
 
@@ -127,7 +126,7 @@ class Redactor:
 
     def _value(self, value: Any, name: str = "", depth: int = 0, *, is_secret: bool = False) -> Any:
         """Raises `ValueError` for what a fixture cannot hold exactly."""
-        if depth > MAX_BODY_DEPTH or (type(value) is int and not fits_64_bits(value)):
+        if depth > MAX_BODY_DEPTH or (type(value) is int and value.bit_length() > 63):
             raise ValueError
         if name.lower() == "key" and not self._key_is_scheme:  # as often a label or an id as a credential
             is_secret = is_secret or (isinstance(value, str) and len(value) >= 16 and " " not in value)

@@ -120,8 +120,6 @@ class DocumentPublisher(Publisher):
     def follow_up(self, call: Call, reply: Reply, *, with_callbacks: bool) -> None:
         """Send what an operation's success calls for."""
         sandbox, outcome = call.sandbox, Outcome(call, reply)
-        if call.request.method != "GET" and self.is_foreign(sandbox, call.request):
-            sandbox.scratch["foreign write"] = True
         for trigger in self._rules.fire.get(call.operation.id, ()):
             event = self._telling(outcome, trigger.event, trigger, self._document.webhooks.get(trigger.event))
             _at(call, event, partial(self._publish, sandbox, event))
