@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from mockapi.outbound.splitting import event_end
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec import MalformedBody, Operation, Parameter, Violation, parse_json
 from mockapi.spec.media import closest, essence, is_json
-from mockapi.spec.styles import typed
+from mockapi.spec.readers import Reader
 from mockapi.spec.violations import explain
 lazy from mockapi.answers.events import Events
 
@@ -44,6 +44,7 @@ class Drift:
 
     def __init__(self) -> None:
         self._logged: set[Key] = set()
+        self._headers_of = cache(_headers_of)
 
     def head(self, call: Call, status: int, headers: Mapping[str, str]) -> Seen:
         """`headers` are found in any case. Nothing may wait between this and the call's entry in the journal."""
@@ -55,9 +56,14 @@ class Drift:
                     f"The status {status} is not declared. The document has {_listed(operation.raw['responses'])}."
                 )
             return seen
-        for name, header in response.get("headers", {}).items():
-            for message in _header_mistakes(operation, name, header, headers.get(name)):
-                seen.add(message)
+        for name, is_required, reader in self._headers_of(operation, status):
+            if (text := headers.get(name)) is None:
+                if is_required:
+                    seen.add(f"The required header {name} is missing.")
+            elif reader:
+                value, schema = reader.read([((), text)], False), reader.parameter.schema
+                for violation in explain(operation.schemas, schema, value, "header", direction="response"):
+                    seen.add(f"The header {name} {violation.message}.")
         if (content := response.get("content")) and status not in BODILESS:
             if declared := _declared(media_type, tuple(content)):
                 seen.content = content[declared] if call.request.method != "HEAD" else {}
@@ -134,19 +140,15 @@ def _declared(media_type: str, choices: tuple[str, ...]) -> str | None:
     return closest(media_type, choices) if media_type else None
 
 
-def _header_mistakes(operation: Operation, name: str, header: dict[str, Any], value: str | None) -> Iterator[str]:
-    if name.lower() == "content-type":  # OpenAPI says to ignore it
-        return
-    if value is None:
-        if header.get("required") is True:
-            yield f"The required header {name} is missing."
-        return
-    schemas, parameter = operation.schemas, Parameter.of(header | {"name": name, "in": "header"})
-    types = schemas.types(parameter.schema)
-    if parameter.style != "json" and "object" not in types:
-        parsed = typed(schemas, re.split(", *", value) if "array" in types else [value], parameter.schema)
-        for violation in explain(schemas, parameter.schema, parsed, "header", direction="response"):
-            yield f"The header {name} {violation.message}."
+def _headers_of(operation: Operation, status: int) -> list[tuple[str, bool, Reader | None]]:
+    """Each declared header: whether it is required, and its reader, unless any text will do."""
+    found = []
+    for name, header in (operation.response(status) or {}).get("headers", {}).items():
+        if name.lower() != "content-type":  # OpenAPI says to ignore it
+            parameter = Parameter.of(header | {"name": name, "in": "header"})
+            is_open = parameter.schema in ({}, {"type": "string"})
+            found.append((name, parameter.required, None if is_open else Reader(parameter, operation.schemas, str)))
+    return found
 
 
 def _listed(names: Mapping[str, Any]) -> str:
