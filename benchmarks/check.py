@@ -13,7 +13,7 @@ from harness import MOCKAPI, table
 
 ROOT = Path(__file__).parent.parent
 CHECKS = {
-    "A client that starts at once": ["hosttracker", "--", sys.executable, "-IS", ROOT / "tests/conduct/client.py"],
+    "A client that starts at once": ["hosttracker", "--", sys.executable, "-IS", ROOT / "tests/judge/client.py"],
     "requests with urllib3's Retry": ["newsfeed", "--", sys.executable, ROOT / "examples/check/requests_retry.py"],
     "The HostTracker Python SDK": ["hosttracker", "--", sys.executable, ROOT / "examples/check/hosttracker_sdk.py"],
 }

@@ -3,18 +3,19 @@
 import shutil
 import signal
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import click
+from msgspec import Struct
 
 from mockapi.check import output
-from mockapi.check.process import shared_bytecode
+from mockapi.check.process import adopting_orphans, shared_bytecode
+from mockapi.check.result import Result
 from mockapi.check.runner import Runner
-from mockapi.check.scenarios import Scenario, plan_scenarios
-from mockapi.check.verdict import Result
+from mockapi.check.scenario import Scenario
+from mockapi.check.scenarios import plan_scenarios
 from mockapi.control.client import ControlError
 from mockapi.control.launch import LaunchError, launch
 from mockapi.core.settings import Settings
@@ -22,19 +23,25 @@ from mockapi.core.wording import not_one_of, printable
 from mockapi.engine.profile import Profile, load_profile
 from mockapi.spec import FileError, Operation
 
-ACTIONS = ("read", "write", "list")
+ACTIONS = ("read", "write", "list", "stream")
+SERVE_OPTIONS = ("limit", "dialect", "port", "ref_root", "upstream", "upstream_header")
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(Struct, frozen=True):
     target: str
     command: Sequence[str]
     read: str | None
     write: str | None
     list: str | None
+    stream: str | None
     limit: Sequence[str]
     dialect: str | None
     plan: str | None
+    port: int
+    stateless: bool
+    ref_root: str | None
+    upstream: str | None
+    upstream_header: Sequence[str]
     only: Sequence[str]
     waive: Sequence[str]
     scenarios: bool
@@ -63,22 +70,31 @@ def run(options: Options) -> int:
         _vet_command(options.command)
     for action in ACTIONS:
         it = operations.get(action)
-        click.echo(printable(f"{action:5}  " + (f"{it.method} {it.path} ({it.id})" if it else "none")))
+        click.echo(printable(f"{action:6}  " + (f"{it.method} {it.path} ({it.id})" if it else "none")))
     if options.scenarios:
         width = max(len(it.name) for it in chosen)
-        click.echo("\n" + "\n".join(printable(f"{it.name.ljust(width)}  {it.action:5}  {it.about}") for it in chosen))
+        click.echo("\n" + "\n".join(printable(f"{it.name.ljust(width)}  {it.action:6}  {it.about}") for it in chosen))
         return 0
 
     for ending in (signal.SIGTERM, signal.SIGHUP):  # the commands are in sessions of their own, so we must end them
         signal.signal(ending, signal.default_int_handler)
-    served = [f"--limit={it}" for it in options.limit] + ([f"--dialect={options.dialect}"] if options.dialect else [])
     try:
         for path in filter(None, (options.json, options.junit)):
             path.parent.mkdir(parents=True, exist_ok=True)
-        with launch(options.target, *served) as server, shared_bytecode() as variables:
+        with adopting_orphans(), launch(options.target, *_served(options)) as server, shared_bytecode() as variables:
             click.echo(f"Running {len(chosen)} scenario{'s' * (len(chosen) > 1)} ", nl=False, err=True)
-            plan, command, deadline = plans[plan_name], options.command, options.deadline
-            runner = Runner(server, profile, plan, operations, command, deadline, waived, _show_progress, variables)
+            runner = Runner(
+                server,
+                profile,
+                plans[plan_name],
+                operations,
+                options.command,
+                options.deadline,
+                waived,
+                _show_progress,
+                variables,
+                owns_records=not (options.upstream or profile.fixture.stateless),
+            )
             try:
                 results = runner.check(chosen)
             finally:
@@ -88,9 +104,19 @@ def run(options: Options) -> int:
         raise Misuse(problem) from None
 
 
+def _served(options: Options) -> Iterator[str]:
+    """The options that go on to `mockapi serve`."""
+    for name in SERVE_OPTIONS:
+        given = getattr(options, name)
+        yield from (f"--{name.replace('_', '-')}={it}" for it in (given if isinstance(given, tuple) else [given]) if it)
+    if options.stateless:
+        yield "--stateless"
+
+
 def _load(options: Options) -> Profile:
+    settings = Settings(stateless=options.stateless, **{name: getattr(options, name) for name in SERVE_OPTIONS})
     try:
-        return load_profile(options.target, Settings(limit=options.limit, dialect=options.dialect))
+        return load_profile(options.target, settings)
     except ValueError as problem:
         raise Misuse(f"--limit: {problem}") from None
     except FileError as problem:
@@ -109,8 +135,8 @@ def _operations(profile: Profile, options: Options) -> dict[str, Operation]:
     if not found:
         some = ", ".join(it.id for it in simulated[:10])
         raise Misuse(
-            "Say which operation the command calls, with --read, --write or --list, or under `check` in the fixture. "
-            f"The first ones are: {some}."
+            "Say which operation the command calls, with --read, --write, --list or --stream, or under `check` in the "
+            f"fixture. The first ones are: {some}."
         )
     return found
 

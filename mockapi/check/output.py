@@ -1,14 +1,14 @@
 """Results for people and for CI. What the client sent or printed always stays text."""
 
-import json
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
+from msgspec import json
 
-from mockapi.check.verdict import Request, Result
+from mockapi.check.result import Request, Result
 from mockapi.core.time import SECOND, parse_instant
 from mockapi.core.wording import printable
 
@@ -62,7 +62,7 @@ def as_json(results: Sequence[Result]) -> bytes:
         }
         for it in results
     ]
-    return json.dumps({"scenarios": scenarios}, indent=2).encode() + b"\n"
+    return json.format(json.encode({"scenarios": scenarios})) + b"\n"
 
 
 def as_junit(results: Sequence[Result], target: str, seconds: float) -> bytes:
@@ -109,5 +109,6 @@ def _event(request: Request, start: int) -> str:
     words = [f"#{request['id']} {(parse_instant(request['at']) - start) / SECOND:7.3f} s ", request["method"]]
     words += [target if len(target) <= 60 else f"{target[:57]}...", "->", str(request["status"] or "reset")]
     words += [request["error"], request["retry_after"] and f"(Retry-After: {request['retry_after']})"]
+    words += [request["stream"] and "({events} events, {ended})".format_map(request["stream"])]
     words += [request["idempotency_key"] and f"key {request['idempotency_key'][:40]}"]
     return " ".join(filter(None, words))

@@ -4,15 +4,18 @@ import os
 import select
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
+lazy import ctypes
 
 MAX_OUTPUT = 2000
 """Bytes kept from the end of what it prints."""
+PR_SET_CHILD_SUBREAPER = 36
 
 
 class Process:
@@ -56,13 +59,35 @@ class Process:
         return self._popen.returncode
 
 
+@contextmanager
+def adopting_orphans() -> Iterator[None]:
+    """A command's child that leaves its session, as a daemon does, falls to this process, and ends with the block."""
+    if sys.platform != "linux":
+        yield
+        return
+    earlier, prctl = set(_children(os.getpid())), ctypes.CDLL(None).prctl
+    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    try:
+        yield
+    finally:
+        while orphans := set(_children(os.getpid())) - earlier:  # the children of each fall to us in turn
+            for orphan in orphans:
+                os.kill(orphan, signal.SIGKILL)
+                os.waitpid(orphan, 0)
+        prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+
+
 def _descendants(pid: int) -> list[int]:
+    return [it for child in _children(pid) for it in (child, *_descendants(child))]
+
+
+def _children(pid: int) -> list[int]:
     """Only Linux lists them."""
     children: list[int] = []
-    with suppress(OSError):  # it has just ended
-        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # that thread has just ended
             children += map(int, listing.read_text().split())
-    return [it for child in children for it in (child, *_descendants(child))]
+    return children
 
 
 @contextmanager

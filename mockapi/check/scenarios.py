@@ -1,78 +1,66 @@
 """The scenarios of `mockapi check`, worked out from a profile's own limits and errors."""
 
+import re
 import time
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from mockapi.core.time import DAY, SECOND, http_date
+from msgspec.structs import replace
+
+from mockapi.check import action_scenarios
+from mockapi.check.scenario import ONE_DAY, WAIT, Fault, Scenario, lasting
+from mockapi.core.time import DAY, http_date
 from mockapi.engine.profile import Profile
 from mockapi.engine.route import Route
 from mockapi.fixture.model import ErrorShape, Fixture, Plan
 from mockapi.judge.context import reset_headers
-from mockapi.judge.refusal import kind_of, states_retry_after
+from mockapi.judge.refusal import THROTTLING, kind_of, states_retry_after
 from mockapi.limits.limit import Limit
 from mockapi.spec import Operation
 
-WAIT = 2
-"""Seconds. Longer than a usual first backoff, so that a client which ignores the wait is seen to."""
-FAR = DAY // SECOND
-SKEW = -900
 PERMANENT_ERRORS = ("invalid_request", "unauthorized", "missing_scope", "package_limit")
 PROXY_PAGE = "<html><head><title>{0}</title></head><body><h1>{0}</h1></body></html>"
-
-Fault = dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Scenario:
-    name: str
-    about: str
-    action: str
-    fault: Mapping[str, Any] | None = None
-    """The members of `POST S/faults`. It strikes the action's operation."""
-    usage: Mapping[str, Any] | None = None
-    """The members of `POST S/usage`."""
-    skew: int = 0
-    """Seconds that the server's clock is ahead."""
-    slow: bool = False
-    """A client may take until the deadline over it, so it starts first."""
-    quick: bool = False
-    """It holds no wait, so it starts last, while the others wait."""
-    retry_advised: bool = False
-    unguided: bool = False
-    """The client has to choose its own pause."""
-    readable: bool = True
-    """False if a correct client may misread the wait, so that coming back early only warns."""
-
-    @property
-    def plain(self) -> bool:
-        return not (self.fault or self.usage)
+FRACTION = re.compile(r"_exact|\.[0-9]")
+"""In the template of a header."""
 
 
 def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operation]) -> list[Scenario]:
     """`operations` is by action. The first of them meets the faults that any call could."""
     fixture, first = profile.fixture, next(iter(operations))
     limits = {action: _limits(profile, plan, operation) for action, operation in operations.items()}
+    limits_errors = {action: {fixture.errors[it.error].code for it in limits[action]} for action in operations}
     throttle = _throttle(fixture)
-    metered = [it for action in operations for it in _spent_limits(fixture, action, limits[action])]
-    met = {fixture.errors[it.error].code for it in limits[first]}
     declared = {"500", "503", *operations[first].raw.get("responses", ())}  # another 5xx may be another operation's
     errors = [it for it in _errors(fixture) if it.status < 500 or str(it.status) in declared]
     errors = [it for it in errors if (it.status, it.body, it.retry) != (429, "", "allowed")]  # that is `empty-429`
     scenarios = [
         *(Scenario(f"plain-{action}", "Nothing goes wrong", action) for action in operations),
-        *metered,
-        *(_error(shape, first) for shape in errors if shape.code not in met),
+        *(it for action in operations for it in _spent_limits(fixture, action, limits[action])),
+        *(_error(shape, first) for shape in errors if shape.code not in limits_errors[first]),
         *_odd_waits(fixture, throttle, first),
         *_broken_answers(fixture, throttle, first),
-        *(_writes(fixture, throttle) if "write" in operations else ()),
-        *(_pages(throttle, limits["list"]) if "list" in operations else ()),
+        *(action_scenarios.writes(fixture, throttle) if "write" in operations else ()),
+        *(
+            action_scenarios.pages(profile, operations["list"], throttle, limits["list"])
+            if "list" in operations
+            else ()
+        ),
+        *(action_scenarios.streams(fixture) if "stream" in operations else ()),
+        *action_scenarios.tokens(profile, operations, throttle),
     ]
     unique: dict[str, Scenario] = {}
-    for scenario in scenarios:
-        unique.setdefault(scenario.name, scenario)
+    for it in scenarios:
+        faults = tuple(_without_stray_resets(fault, fixture, limits_errors[it.action]) for fault in it.faults)
+        unique.setdefault(it.name, replace(it, faults=faults))
     return list(unique.values())
+
+
+def _without_stray_resets(fault: Fault, fixture: Fixture, limits_errors: Collection[str]) -> Fault:
+    """The reset of a limit that did not refuse depends on the time of day. Some clients wait for it all the same."""
+    if "error" not in fault or "after_events" in fault or fault["error"] in limits_errors:
+        return fault
+    resets = {name: None for name, header in fixture.headers.items() if "reset" in header.value}
+    return fault | {"headers": resets | fault.get("headers", {})}
 
 
 def _limits(profile: Profile, plan: Plan, operation: Operation) -> list[Limit]:
@@ -86,13 +74,13 @@ def _spent_limits(fixture: Fixture, action: str, limits: list[Limit]) -> Iterato
     for limit in limits:
         shape = fixture.errors[limit.error]
         retryable = kind_of(shape) == "retryable"
-        far = not retryable and limit.window.length_at(0) >= DAY
+        is_long = not retryable and limit.window.length_at(0) >= DAY
         yield Scenario(
             f"limit-{limit.name}",
-            f"The limit is spent: {shape.status} {shape.code} for {'a day' if far else f'{WAIT} s'}",
+            f"The limit is spent: {shape.status} {shape.code} for {'a day' if is_long else f'{WAIT} s'}",
             action,
-            usage={"limit": limit.name, "remaining": 0, "resets_in": FAR if far else WAIT},
-            slow=far,
+            usage={"limit": limit.name, "remaining": 0, "resets_in": ONE_DAY if is_long else WAIT},
+            length="long" if is_long else "usual",
             retry_advised=retryable,
         )
 
@@ -111,36 +99,43 @@ def _errors(fixture: Fixture) -> Iterator[ErrorShape]:
 
 
 def _error(shape: ErrorShape, action: str) -> Scenario:
-    name, about, kind = f"error-{shape.code}", f"{shape.status} {shape.code}", kind_of(shape)
-    if kind == "permanent":
-        return Scenario(name, f"{about} every time", action, {"error": shape.code, "times": None}, quick=True)
+    def scenario(how_long: str, fault: Fault, **options: Any) -> Scenario:
+        return Scenario(f"error-{shape.code}", f"{shape.status} {shape.code} {how_long}", action, (fault,), **options)
+
+    if (kind := kind_of(shape)) == "permanent":
+        return scenario("every time", {"error": shape.code, "times": None}, length="short")
     if shape.retry == "after-reset":
-        return Scenario(name, f"{about} for a day", action, _lasting(shape, FAR), slow=True)
+        return scenario("for a day", lasting(shape, ONE_DAY), length="long")
     if shape.status >= 500 and shape.retry_after is None:
-        return Scenario(name, f"{about} once", action, {"error": shape.code}, quick=True, retry_advised=True)
-    return Scenario(name, f"{about} for {WAIT} s", action, _lasting(shape, WAIT), retry_advised=kind == "retryable")
-
-
-def _lasting(shape: ErrorShape, seconds: int) -> Fault:
-    """The error with a wait, which it states only in the ways that it usually does."""
-    fault: Fault = {"error": shape.code, "retry_after": seconds}
-    return fault if states_retry_after(shape) else fault | {"headers": {"Retry-After": None}}
+        return scenario("once", {"error": shape.code}, length="short", retry_advised=True)
+    return scenario(f"for {WAIT} s", lasting(shape, WAIT), retry_advised=kind == "retryable")
 
 
 def _throttle(fixture: Fixture) -> Fault:
     """The API's way to say "not so fast", with `Retry-After` if it has one that has."""
     shapes = [fixture.errors["rate_limited"], *_errors(fixture)]
-    shapes = [it for it in shapes if it.retry == "allowed" and it.status in (403, 429)]
+    shapes = [it for it in shapes if it.retry == "allowed" and it.status in THROTTLING]
     shapes.sort(key=lambda it: not states_retry_after(it))
-    return _lasting(shapes[0], WAIT) if shapes else {"status": 429, "retry_after": WAIT}
+    return lasting(shapes[0], WAIT) if shapes else {"status": 429, "retry_after": WAIT}
+
+
+def _spellings(fixture: Fixture) -> set[str]:
+    """The API's own ways to write `Retry-After` that HTTP does not have."""
+    headers = (it for shape in fixture.errors.values() for it in shape.headers.items())
+    has_fraction = any(name.lower() == "retry-after" and FRACTION.search(value or "") for name, value in headers)
+    return {*(fixture.check or {}).get("retry_after_spellings", ()), *(["fraction"] if has_fraction else ())}
 
 
 def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scenario]:
     def scenario(name: str, about: str, members: Fault, **options: Any) -> Scenario:
-        return Scenario(name, about, action, throttle | members, **options)
+        return Scenario(name, about, action, (throttle | members,), **options)
 
     def spelt(text: str | None, seconds: int) -> Fault:
         return {"retry_after": seconds, "headers": {"Retry-After": text}}
+
+    def misspelt(spelling: str, text: str, members: Fault, **options: Any) -> Scenario:
+        excused = () if spelling in _spellings(fixture) else ("crashed", "early-retry")
+        return scenario(f"retry-after-{spelling}", f"Retry-After: {text}", members, only_warns_for=excused, **options)
 
     has_retry_after = "headers" not in throttle
     past = int(time.time()) - 5
@@ -148,55 +143,39 @@ def _odd_waits(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scena
     for_ever: Fault = {"times": None}
 
     about = "Refused every time, with no Retry-After"
-    yield scenario("always-refused", about, spelt(None, 0) | for_ever, slow=True, unguided=True)
+    yield scenario("always-refused", about, spelt(None, 0) | for_ever, length="long", states_no_wait=True)
     if epochs:
         # Clients read the reset only when a counter is spent, which another kind of throttling does not show.
         spent = {"error": "rate_limited"} if fixture.errors["rate_limited"].retry == "allowed" else {}
         members = spent | {"retry_after": 0, "headers": {"Retry-After": None} | epochs}
         yield scenario("reset-in-the-past", "Refused once, with a reset that is over", members, retry_advised=True)
-        about = "The server's clock is 15 minutes behind"
-        yield scenario("clock-skew", about, spent | spelt(None, WAIT), skew=SKEW, readable=False)
+        about, members = "The server's clock is 15 minutes behind", spent | spelt(None, WAIT)
+        yield scenario("clock-skew", about, members, clock_ahead_by=-900, only_warns_for=("early-retry",))
     if not has_retry_after:
         return
     yield scenario("retry-after-date", "Retry-After is a date", {"retry_after_date": True}, retry_advised=True)
-    yield scenario("retry-after-fraction", "Retry-After: 0.503", {"retry_after": 0.503}, readable=False)
-    yield scenario("retry-after-duration", "Retry-After: 1m0s", spelt("1m0s", 1), slow=True, unguided=True)
-    yield scenario("retry-after-nonsense", "Retry-After: soon", spelt("soon", 1), unguided=True)
-    yield scenario("retry-after-zero", "Retry-After: 0 every time", {"retry_after": 0} | for_ever, slow=True)
+    yield misspelt("fraction", "0.503", {"retry_after": 0.503})
+    yield misspelt("duration", "1m0s", spelt("1m0s", 1), length="long", states_no_wait=True)
+    yield misspelt("nonsense", "soon", spelt("soon", 1), states_no_wait=True)
+    yield scenario("retry-after-zero", "Retry-After: 0 every time", {"retry_after": 0} | for_ever, length="long")
     members = spelt(http_date(past), 0) | for_ever
-    yield scenario("retry-after-past-date", "Retry-After is a past date every time", members, slow=True)
-    yield scenario("retry-after-hour", "Retry-After: 3600", {"retry_after": 3600}, slow=True)
-    yield scenario("retry-after-huge", "Retry-After: 9999999999", {"retry_after": 9_999_999_999}, slow=True)
+    yield scenario("retry-after-past-date", "Retry-After is a past date every time", members, length="long")
+    yield scenario("retry-after-hour", "Retry-After: 3600", {"retry_after": 3600}, length="long")
+    yield scenario("retry-after-huge", "Retry-After: 9999999999", {"retry_after": 9_999_999_999}, length="long")
 
 
 def _broken_answers(fixture: Fixture, throttle: Fault, action: str) -> Iterator[Scenario]:
+    def scenario(name: str, about: str, fault: Fault, **options: Any) -> Scenario:
+        return Scenario(name, about, action, (fault,), **options)
+
     wait = {} if "headers" in throttle else {"retry_after": WAIT}
     page = {"status": 429, "body": PROXY_PAGE.format("429 Too Many Requests")}
-    yield Scenario("html-429", "A proxy's 429, in HTML", action, page | wait, retry_advised=True)
-    yield Scenario("empty-429", "A 429 with no body", action, {"status": 429} | wait, retry_advised=True)
+    yield scenario("html-429", "A proxy's 429, in HTML", page | wait, retry_advised=True)
+    yield scenario("empty-429", "A 429 with no body", {"status": 429} | wait, retry_advised=True)
     page = {"status": 502, "body": PROXY_PAGE.format("502 Bad Gateway")}
-    yield Scenario("html-502", "A proxy's 502, in HTML", action, page, unguided=True)
+    yield scenario("html-502", "A proxy's 502, in HTML", page, states_no_wait=True)
     if any(it.status == 403 and it.retry == "allowed" and states_retry_after(it) for it in _errors(fixture)):
         fault = {"status": 403, "retry_after": WAIT, "body": {"message": "You are calling too often. Slow down."}}
-        yield Scenario("reworded-403", "A throttling 403, in other words", action, fault, retry_advised=True)
-    yield Scenario("connection-reset", "The connection is reset", action, {"drop": "reset"}, quick=True)
-    yield Scenario("cut-off-body", "The body stops halfway", action, {"drop": "truncate"}, quick=True)
-
-
-def _writes(fixture: Fixture, throttle: Fault) -> Iterator[Scenario]:
-    yield Scenario("write-refused", f"The write is refused for {WAIT} s", "write", throttle, retry_advised=True)
-    shape = fixture.errors["unavailable"]
-    about = f"The write is carried out, and answered {shape.status}"
-    yield Scenario("write-then-error", about, "write", _lasting(shape, 1) | {"commit": True})
-    about = "The write is carried out, and the connection reset"
-    yield Scenario("write-then-reset", about, "write", {"drop": "reset", "commit": True}, quick=True)
-
-
-def _pages(throttle: Fault, limits: list[Limit]) -> Iterator[Scenario]:
-    about = f"The second page is refused for {WAIT} s"
-    yield Scenario("page-refused", about, "list", throttle | {"nth": 2}, retry_advised=True)
-    fault = throttle | {"nth": 2, "times": 10, "retry_after": 0}
-    yield Scenario("page-keeps-failing", "The second page is refused ten times", "list", fault, slow=True)
-    if limit := min((it for it in limits if it.report), key=lambda it: it.window.length_at(0), default=None):
-        usage = {"limit": limit.name, "remaining": 1, "resets_in": WAIT}
-        yield Scenario("page-spends-limit", f"The first page spends {limit.name} for {WAIT} s", "list", usage=usage)
+        yield scenario("reworded-403", "A throttling 403, in other words", fault, retry_advised=True)
+    yield scenario("connection-reset", "The connection is reset", {"drop": "reset"}, length="short")
+    yield scenario("cut-off-body", "The body stops halfway", {"drop": "truncate"}, length="short")

@@ -9,6 +9,7 @@ import socket
 import sys
 import time
 
+ACTION = os.environ["MOCKAPI_ACTION"]
 HABITS = set(sys.argv[1:])
 HOST, _, PORT = os.environ["MOCKAPI_URL"].removeprefix("http://").partition(":")
 SPENT = (b"quota_exceeded", b"Quota exceeded", b"insufficient_quota", b"credit_balance_exhausted")
@@ -19,6 +20,28 @@ class ApiError(Exception):
     pass
 
 
+def unchunked(data):
+    """What arrived, and whether that was all."""
+    content = b""
+    while size := data.partition(b"\r\n")[0]:
+        if size == b"0":
+            return content, True
+        start = len(size) + 2
+        content, data = content + data[start : start + int(size, 16)], data[start + int(size, 16) + 2 :]
+    return content, False
+
+
+def receive(connection):
+    data = connection.recv(2**16)
+    connection.settimeout(None if "no-read-timeout" in HABITS else 1.5)
+    try:
+        while more := connection.recv(2**16):
+            data += more
+    except TimeoutError:
+        pass
+    return data
+
+
 def send(method, path, body, key):
     head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nConnection: close\r\nContent-Length: {len(body)}\r\n"
     head += f"Authorization: Bearer {os.environ['MOCKAPI_TOKEN']}\r\n"
@@ -26,12 +49,16 @@ def send(method, path, body, key):
     with socket.socket() as connection:
         connection.connect((HOST.encode(), int(PORT)))
         connection.sendall(f"{head}\r\n{body}".encode())
-        head, _, answer = connection.makefile("rb").read().partition(b"\r\n\r\n")
+        head, _, answer = receive(connection).partition(b"\r\n\r\n")
     lines = head.decode().split("\r\n")
     headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines[1:])}
-    if len(answer) != int(headers.get("content-length", -1)):
+    if "transfer-encoding" in headers:
+        answer, is_whole = unchunked(answer)
+    else:
+        is_whole = head and len(answer) == int(headers.get("content-length", 0))
+    if not is_whole and not (head and "takes-half-a-body" in HABITS):
         raise ConnectionError("The answer was cut off.")
-    return int(lines[0].split()[1]), headers, answer
+    return int(lines[0].split()[1]), headers, answer if is_whole else b"{}"
 
 
 def stated_wait(headers):
@@ -63,14 +90,35 @@ def pause(attempt, status, headers, answer):
         return 0.001  # as setTimeout does
     if wait > 0 or (wait and "sleeps-backwards" in HABITS):
         return wait if wait <= 60 or "sleeps-on-quota" in HABITS else 60 if "caps-waits" in HABITS else None
+    if status in (403, 429) and "waits-a-minute" in HABITS and "retry-after" not in headers:
+        return 60
     if "no-pause" in HABITS or ("instant-first-retry" in HABITS and attempt == 0):
         return 0
     jitter = 1 if "fixed-pause" in HABITS else 0.5 + os.urandom(1)[0] / 255
     return 0.04 * jitter if "never-gives-up" in HABITS else 0.4 * 2**attempt * jitter
 
 
+def events(answer):
+    found = []
+    for line in answer.decode().splitlines():
+        if line == "event: error" and "ignores-error-events" in HABITS:
+            return found
+        if line == "data: [DONE]":
+            return found
+        if line.startswith(("data: ", "{")):
+            try:
+                found.append(json.loads(line.removeprefix("data: ")))
+            except ValueError:
+                if "skips-bad-events" not in HABITS:
+                    raise ApiError(line) from None
+    if any("code" in it for it in found) or (answer.startswith(b"data") and "needs-no-end" not in HABITS):
+        raise ApiError("The stream did not finish.")
+    return found
+
+
 def call(method, path, body="", *, later_page=False):
-    key = os.urandom(8).hex() if body else None
+    is_write = ACTION == "write" and body
+    key = os.urandom(8).hex() if is_write and not HABITS & {"no-key", "never-repeats-a-post"} else None
     for attempt in range(10**9):
         try:
             status, headers, answer = send(method, path, body, key)
@@ -81,7 +129,9 @@ def call(method, path, body="", *, later_page=False):
         if "parses-before-status" in HABITS:
             json.loads(answer)
         if 200 <= status < 300:
-            return json.loads(answer)
+            return events(answer) if "transfer-encoding" in headers else json.loads(answer or "{}")
+        if is_write and "never-repeats-a-post" in HABITS:
+            raise ApiError(status)
         if (wait := pause(attempt, status, headers, answer)) is None:
             raise ApiError(status)
         time.sleep(wait)
@@ -92,11 +142,26 @@ def call(method, path, body="", *, later_page=False):
     raise AssertionError
 
 
+def fetch(path, cursor=None):
+    asked = {} if cursor is None else {"cursor": cursor}
+    if "filters" in HABITS or ("drops-filter" in HABITS and cursor is None):
+        asked["region"] = "north"
+    if "cursor-in-body" in HABITS:
+        return call("POST", path, json.dumps(asked))
+    query = "&".join(map("=".join, asked.items()))
+    return call("GET", f"{path}?{query}".rstrip("?"), later_page=cursor is not None)
+
+
 def walk(path):
-    page = call("GET", path)
-    while cursor := page.get("nextCursor") or page.get("next_cursor"):
+    page = fetch(path)
+    for _ in range(10):
+        cursor = page["next_cursor"] if "needs-a-cursor" in HABITS else page.get("nextCursor") or page.get("next_cursor")
+        if cursor is None or (cursor == "" and "follows-a-blank" not in HABITS):
+            return
+        if "stops-at-empty" in HABITS and not page["data"]:
+            return
         try:
-            page = call("GET", f"{path}?cursor={cursor}", later_page=True) or call("GET", path)
+            page = fetch(path, cursor) or fetch(path)
         except ApiError:
             if "keeps-partial-list" not in HABITS:
                 raise
@@ -127,11 +192,10 @@ def act(action):
     return 0
 
 
-action = os.environ["MOCKAPI_ACTION"]
 time.sleep(2.5 if "slow-start" in HABITS else 0)
 if "workers" in HABITS:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(4) as pool:
-        sys.exit(max(pool.map(act, [action] * 4)))
-sys.exit(act(action))
+        sys.exit(max(pool.map(act, [ACTION] * 4)))
+sys.exit(act(ACTION))

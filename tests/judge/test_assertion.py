@@ -96,7 +96,7 @@ def test_one_threads_next_write_after_a_refused_one_is_no_retry():
     api = in_process("hosttracker").api()
     api.sandbox.inject("internal_error")
     assert [api.post("/monitor", {"type": "http", "url": f"https://{it}.example.org"}).status_code for it in "ab"] == [
-        503,
+        500,
         201,
     ]
     assert verdict(api, max_workers=1)["findings"] == []

@@ -25,7 +25,7 @@ def test_failures_are_shown_written_and_can_be_waived(check):
     verdicts = {name: it["verdict"] for name, it in ran.scenarios.items()}
     assert verdicts == {"plain-read": "pass", "error-missing_scope": "pass", "html-429": "fail", "html-502": "waived"}
     assert ran.scenarios["html-429"]["findings"][0].keys() == {"rule", "severity", "message", "requests"}
-    for text in ("read   GET /account", "#1   0.000 s  GET /account -> 429 (Retry-After: 2)", "JSONDecodeError"):
+    for text in ("read    GET /account", "#1   0.000 s  GET /account -> 429 (Retry-After: 2)", "JSONDecodeError"):
         assert text in ran.output
     suite = ElementTree.parse(ran.junit).find("testsuite")
     assert [suite.get(it) for it in ("tests", "failures", "skipped")] == ["4", "1", "1"]
@@ -129,7 +129,7 @@ def test_a_hung_command_is_ended_with_its_children(tmp_path, ending, wrapper):
         ("newsfeed --waive nothing -- true", '--waive: "nothing" is not a scenario'),
         ("newsfeed --plan teem -- true", 'Did you mean "team"?'),
         ("newsfeed --limit lots -- true", "Write it like 60/minute"),
-        (f"{ROOT / PROJECTS} -- true", "--read, --write or --list"),
+        (f"{ROOT / PROJECTS} -- true", "--read, --write, --list or --stream"),
     ],
 )
 def test_misuse_exits_2_and_names_the_cause(arguments, message):

@@ -2,8 +2,10 @@
 
 import pytest
 
-from mockapi.check.scenarios import Scenario, plan_scenarios
-from mockapi.check.verdict import Result, compare, conclude
+from mockapi.check.result import Result
+from mockapi.check.scenario import Scenario
+from mockapi.check.scenarios import plan_scenarios
+from mockapi.check.verdict import compare, conclude
 from mockapi.core.settings import Settings
 from mockapi.engine.profile import load_profile
 from tests.support import ROOT
@@ -43,22 +45,22 @@ def result(*instants, status=3, **options):
     operation = load_profile("newsfeed").document.operations["getBrief"]
     refusal = {"operation": "getBrief", "status": 503, "error": "unavailable", "fault": {"id": 1}, "limit": None}
     requests = [
-        refusal | {"id": number, "at": f"2030-01-01T00:00:{it:06.3f}Z", "wait": None}
+        refusal | {"id": number, "at": f"2030-01-01T00:00:{it:06.3f}Z", "wait": None, "stream": None}
         for number, it in enumerate(instants, 1)
     ]
-    return Result(Scenario("it", "", "read", {"error": "unavailable"}, **options), operation, requests, status)
+    return Result(Scenario("it", "", "read", ({"error": "unavailable"},), **options), operation, requests, status)
 
 
 @pytest.mark.parametrize(("pauses", "rules"), [((1, 1.004, 1.002), ["no-jitter"]), ((1, 1.2, 0.9), [])])
 def test_the_same_pause_in_every_run_is_no_jitter(pauses, rules):
-    results = [result(0, pause, unguided=True) for pause in pauses]
+    results = [result(0, pause, states_no_wait=True) for pause in pauses]
     compare(results)
     assert [it["rule"] for ran in results for it in ran.findings] == rules
 
 
 def test_still_retrying_at_the_deadline_only_warns():
     ran = result(0, 1, 3, 7, status=None)
-    conclude(ran, [], load_profile("newsfeed").fixture, 10)
+    conclude(ran, [], load_profile("newsfeed"), 10)
     assert [(it["rule"], it["severity"]) for it in ran.findings] == [("unbounded-retries", "warn")]
 
 
@@ -72,5 +74,5 @@ def test_pages_that_are_asked_for_in_the_body_are_not_workers(starts, callers):
 
 def test_a_fault_that_was_never_reached_is_skipped():
     ran = result(status=0)
-    conclude(ran, [], load_profile("newsfeed").fixture, 10)
+    conclude(ran, [], load_profile("newsfeed"), 10)
     assert ran.verdict == "skipped"
