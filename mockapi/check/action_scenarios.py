@@ -57,4 +57,33 @@ def streams(fixture: Fixture) -> Iterator[Scenario]:
 
 
 def tokens(profile: Profile, operations: Mapping[str, Operation], throttle: Fault) -> Iterator[Scenario]:
-    yield from ()
+    """A list is the best action for these, since a client makes several calls in it without having to retry."""
+    fixture, path = profile.fixture, token_path(profile)
+    if path is None:
+        return
+    action = "list" if "list" in operations else next(iter(operations))
+
+    def scenario(name: str, about: str, fault: Fault, **options: Any) -> Scenario:
+        options.setdefault("needs", "oauth")
+        return Scenario(f"token-{name}", about, action, (fault,), **options)
+
+    about, fault = f"The access token lasts {WAIT} s, and runs out between two calls", throttle
+    if action == "list":
+        fault = {"delay": WAIT + 0.2}
+    yield scenario("expires", about, fault, setup={"token_lifetime": WAIT}, length="long", must_renew_token=True)
+    fault = {"error": fixture.errors["unauthorized"].code, "nth": 2 if action == "list" else 1}
+    yield scenario("revoked", "The access token is revoked", fault, retry_advised=True, length="short")
+    about = "Two access tokens run out, and each refresh token works once"
+    if action == "list":
+        options: dict[str, Any] = {"setup": {"token_lifetime": 1}, "length": "long"}
+        yield scenario("rotates", about, {"delay": 1.1, "times": 2}, needs="refresh-token", **options)
+    else:
+        fault = {"error": fixture.errors["token_expired"].code, "times": 2}
+        yield scenario("rotates", about, fault, needs="refresh-token", length="short")
+    about = f"The token endpoint refuses for {WAIT} s"
+    yield scenario("throttled", about, throttle | {"match": {"path": path}})
+
+
+def token_path(profile: Profile) -> str | None:
+    endpoint = profile.fixture.provider and profile.fixture.provider.first("Token")
+    return endpoint.path if endpoint else None

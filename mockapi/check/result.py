@@ -70,8 +70,11 @@ class Result(Struct):
     def lacks(self, need: str | None) -> str | None:
         """Why a scenario with this need would not be fair, if this is the plain run of its action."""
         events = self.first_answer.get("events") or [""]
-        if need == "oauth" and not any("oauth" in it for it in self.requests):
+        issued = [name for it in self.requests for name in it.get("oauth", {}).get("issued", ())]
+        if need in ("oauth", "refresh-token") and not issued:
             return "The command does not get its token by OAuth."
+        if need == "refresh-token" and not any(it.startswith("refresh") for it in issued):
+            return "The command's grant gives no refresh token."
         if need == "json-events" and not any("{" in it for it in events[1:2] or events):
             return "The events are not JSON."
         if need == "end-marker" and not END_MARKER.search(events[-1]):

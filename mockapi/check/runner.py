@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from mockapi.check.action_scenarios import token_path
 from mockapi.check.process import Process
 from mockapi.check.result import Result
 from mockapi.check.scenario import Scenario
@@ -90,6 +91,8 @@ class Runner(Struct):
             starting.callback(free_slot)
             sandbox, token = self._prepare(scenario, result.operation)
             given = {"URL": sandbox.url, "TOKEN": token, "ACTION": scenario.action, "SANDBOX": sandbox.id}
+            if path := token_path(self.profile):
+                given["TOKEN_URL"] = sandbox.url + path
             variables = {f"MOCKAPI_{name}": it for name, it in given.items()}
             began = time.monotonic()
             with Process(self.command, {**self.environment, **variables}) as process:

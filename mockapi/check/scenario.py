@@ -29,9 +29,10 @@ class Scenario(Struct, frozen=True):
     clock_ahead_by: int = 0
     length: Literal["long", "usual", "short"] = "usual"
     """How long a client may take over it. The long ones start first, and the short ones while the others wait."""
-    needs: Literal["oauth", "end-marker", "json-events"] | None = None
+    needs: Literal["oauth", "refresh-token", "end-marker", "json-events"] | None = None
     """What the plain run must have shown, for this one to be fair."""
     retry_advised: bool = False
+    must_renew_token: bool = False
     states_no_wait: bool = False
     only_warns_for: tuple[str, ...] = ()
     """Rules that a correct client may break here."""

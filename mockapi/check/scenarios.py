@@ -93,6 +93,7 @@ def _errors(fixture: Fixture) -> Iterator[ErrorShape]:
     for code in fixture.codes:
         shape = fixture.errors[code]
         refuses_any_call = kind_of(shape) in ("retryable", "spent") and not code.startswith("idempotency_")
+        refuses_any_call &= shape.status != 400  # OAuth's device flow says "not yet" so
         if refuses_any_call and (code in given or (shape.status >= 400 and code != "quota_exceeded")):
             yield shape
     yield from (fixture.errors[it] for it in PERMANENT_ERRORS if kind_of(fixture.errors[it]) == "permanent")

@@ -14,7 +14,7 @@ from mockapi.judge.refusal import THROTTLING, kind_of
 from mockapi.judge.retries import lockstep
 
 SUCCEEDED, REPORTED_ERROR, UNSUPPORTED = 0, 3, 4
-CONSEQUENCES = ("hung", "lost-page", "unbounded-retries", "plain-call-failed")
+CONSEQUENCES = ("hung", "lost-page", "unbounded-retries", "plain-call-failed", "token-not-renewed")
 """Endings that only follow from a failure in the journal, if there is one."""
 BREAKS = {
     "truncate": "was cut inside an event",
@@ -78,11 +78,16 @@ def _healthy_ending(result: Result) -> Finding | None:
 
 def _reported_error(result: Result, profile: Profile) -> Finding | None:
     attempts, operation = result.attempts, result.operation
-    if not (result.scenario.retry_advised and result.refusals[:1] == attempts[-1:]):
+    if result.scenario.must_renew_token and attempts and attempts[-1:] == result.requests[-1:]:
+        if attempts[-1]["status"] == 401:
+            message = f"{_got(attempts[-1])}, since its token had run out. The client should get a new one, and go on."
+            return finding("token-not-renewed", True, message, _ids(attempts[-1:]))
+    if not (result.scenario.retry_advised and result.refusals[:1] == attempts[-1:] != []):
         return None
     if operation.method in ("POST", "PATCH") and not takes_keys(profile, operation):
         return None  # with no key to make a repeat safe, never to repeat is a sound policy
-    message = f"{_got(attempts[-1])}, and the client reported the error at once. It could wait and retry."
+    remedy = "get a new token" if attempts[-1]["status"] == 401 else "wait"
+    message = f"{_got(attempts[-1])}, and the client reported the error at once. It could {remedy} and retry."
     return finding("gave-up", False, message, _ids(attempts[-1:]))
 
 
@@ -117,7 +122,7 @@ def _success(result: Result) -> Finding | None:
 def _confirmed_the_write(result: Result) -> bool:
     """A client that lost a write's answer may look the record up, or learn from a conflict that it is there."""
     made = next(it["id"] for it in result.attempts if it["succeeded"])
-    later = [it for it in result.requests if it["id"] > made and "oauth" not in it]
+    later = [it for it in result.requests if it["id"] > made and "endpoint" not in it.get("oauth", ())]
     return result.scenario.action == "write" and any(it["status"] == 409 or result.arrived_whole(it) for it in later)
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mockapi.core.time import END_OF_TIME
 from mockapi.judge.context import Context
-from mockapi.judge.refusal import Refusal, read_refusal
+from mockapi.judge.refusal import Refusal, oauth_of, read_refusal
 from mockapi.sandbox.journal import Entry
 
 READS = frozenset({"GET", "HEAD", "OPTIONS"})
@@ -24,6 +24,12 @@ class Repeat(Struct):
     @property
     def gap(self) -> int:
         return self.entry.at - self.refusal.sent
+
+    @property
+    def has_fresh_token(self) -> bool:
+        """Whether it was refused for its OAuth token, and came back with another."""
+        before = self.refusal.entry
+        return before.status in (401, 403) and oauth_of(before).get("token") != oauth_of(self.entry).get("token")
 
 
 class Attempts(Struct):
@@ -60,6 +66,10 @@ def target(entry: Entry) -> Hashable:
     return entry.token, tuple(entry.secrets), entry.method, entry.path, entry.query
 
 
+def is_write(entry: Entry) -> bool:
+    return entry.method not in READS and "endpoint" not in oauth_of(entry)
+
+
 def _arrival(entry: Entry) -> tuple[int, int]:
     """A call that waited is journalled when it finishes, so ids alone do not give the order."""
     return entry.at, entry.id
@@ -93,13 +103,13 @@ def read_history(entries: Iterable[Entry], context: Context) -> History:
                 heappush(run.waiting, (refusal.due, entry.id, refusal))
             elif run.waiting:
                 current[call] = Attempts(run.waiting)
-        if entry.succeeded and entry.method not in READS:
+        if entry.succeeded and is_write(entry):
             last_write = _arrival(entry)
     return history
 
 
 def _still_waiting(run: Attempts, entry: Entry, last_write: tuple[int, int]) -> bool:
-    """Drops the refusals that are over. A write may have freed a cap, renewed a token or created what was missing."""
+    """Drops the refusals that are over. A write may have freed a cap, or created what was missing."""
     while run.waiting:
         refusal = run.waiting[0][2]
         if not (

@@ -1,9 +1,10 @@
 """What an answer told the client: whether it may try again, and when."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -70,6 +71,12 @@ def states_retry_after(shape: ErrorShape) -> bool:
     return any(name.lower() == "retry-after" and value is not None for name, value in shape.headers.items())
 
 
+def oauth_of(entry: Entry) -> Mapping[str, Any]:
+    """The OAuth `token` that a call came with, and for a call to an OAuth `endpoint`, what became of it."""
+    noted: Mapping[str, Any] = (entry.notes or {}).get("oauth", {})
+    return noted
+
+
 def is_lost(entry: Entry) -> bool:
     """Whether the client had no whole answer."""
     if entry.stream:  # a client may leave a healthy stream whenever it likes
@@ -87,6 +94,8 @@ def read_refusal(entry: Entry, context: Context) -> Refusal | None:
         if entry.status in TRANSIENT or entry.retry_after:
             return _retryable(entry, context, own_header=True)
         return Refusal(entry, "permanent", END_OF_TIME) if entry.status in PERMANENT else None
+    if shape.code == "authorization_pending":  # the device flow is meant to be polled
+        return None
     kind = kind_of(shape)
     if kind == "retryable":
         return _retryable(entry, context, own_header=states_retry_after(shape))

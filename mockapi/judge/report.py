@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mockapi.core.finding import Finding
-from mockapi.judge import cursors, pages, retries, streams, writes
+from mockapi.judge import cursors, pages, retries, streams, tokens, writes
 from mockapi.judge.context import Context
 from mockapi.judge.history import read_history
 from mockapi.sandbox.journal import Entry
@@ -17,6 +17,8 @@ RULES = (
     writes.repeated_writes,
     pages.refused_pages,
     cursors.carried_cursors,
+    tokens.stale_refresh_tokens,
+    tokens.stampedes,
     retries.no_backoff,
     retries.no_jitter,
     retries.too_concurrent,

@@ -7,7 +7,7 @@ from mockapi.core.finding import Finding
 from mockapi.core.time import SECOND
 from mockapi.judge.finding import MAX_CITED, finding, finding_of_repeats, name, refused, span
 from mockapi.judge.history import TIMER_SLACK, Attempts, History, Repeat
-from mockapi.judge.refusal import SAME_MOMENT, Refusal
+from mockapi.judge.refusal import SAME_MOMENT, Refusal, oauth_of
 
 SHORTEST_CAP = 60 * SECOND
 """A client that caps its waits at this, or at more, is only warned."""
@@ -69,21 +69,28 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
         repeats = [
             it
             for it in run.repeats
-            if it.refusal.kind == "permanent" and (it.refusal.entry.fault or it.entry.error == it.refusal.entry.error)
+            if it.refusal.kind == "permanent"
+            and not it.has_fresh_token
+            and oauth_of(it.refusal.entry).get("state") != "spent"
+            and (it.refusal.entry.fault or it.entry.error == it.refusal.entry.error)
         ]
         if repeats := _surest_first(repeats):
             entry = repeats[0].refusal.entry
             # `mockapi check` gives out one token, so a client that refreshes its token ends up with the same one.
-            refreshed = entry.status == 401 and len(repeats) <= (history.context.callers or 0)
+            refreshed = entry.status == 401 and not oauth_of(entry) and len(repeats) <= (history.context.callers or 0)
             advice = "That is right only with a fresh credential." if refreshed else "It should report the error."
+            if entry.status == 401 and oauth_of(entry).keys() == {"token"}:
+                advice = "It should get a new access token first."
             message = f"{refused(entry)}, and the client sent the same call again. {advice}"
             yield finding_of_repeats("retried-permanent-error", not refreshed, message, repeats)
 
 
 def unbounded_retries(history: History) -> Iterator[Finding]:
-    """Refusals that must not be retried have rules of their own."""
+    """Refusals that must not be retried have rules of their own, unless each attempt has a fresh token."""
     for run in history.runs:
-        if len(run.refusals) < MAX_ATTEMPTS or run.refusals[0].kind != "retryable":
+        if len(run.refusals) < MAX_ATTEMPTS:
+            continue
+        if run.refusals[0].kind != "retryable" and not all(it.has_fresh_token for it in run.repeats):
             continue
         attempts = {it.entry.id for it in run.refusals} | {it.entry.id for it in run.repeats}
         workers = _most_workers(run, history)

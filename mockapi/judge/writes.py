@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from mockapi.core.finding import Finding
 from mockapi.judge.context import is_key_header
 from mockapi.judge.finding import finding_of_repeats, refused
-from mockapi.judge.history import READS, History, Repeat, target
+from mockapi.judge.history import History, Repeat, is_write, target
 from mockapi.judge.refusal import Refusal
 from mockapi.sandbox.journal import Entry
 
@@ -19,7 +19,7 @@ EMPTY_BODY = "with no body. It should buffer or rewind what the first attempt re
 
 def repeated_writes(history: History) -> Iterator[Finding]:
     lists = {entry.operation for entry, _ in history.calls if entry.page}
-    writes = [it for it in history.calls if it[0].method not in READS and it[0].operation not in lists]
+    writes = [it for it in history.calls if is_write(it[0]) and it[0].operation not in lists]
     callers, uses = history.context.callers, Counter(entry.idempotency_key for entry, _ in writes)
     found: dict[tuple[str, bool, str, str | None], list[Repeat]] = {}
     for repeat in _retried_writes(history, writes):

@@ -8,10 +8,12 @@ import os
 import socket
 import sys
 import time
+from _thread import allocate_lock
 
 ACTION = os.environ["MOCKAPI_ACTION"]
 HABITS = set(sys.argv[1:])
-HOST, _, PORT = os.environ["MOCKAPI_URL"].removeprefix("http://").partition(":")
+URL, SECRET = os.environ["MOCKAPI_URL"], os.environ["MOCKAPI_TOKEN"]
+HOST, _, PORT = URL.removeprefix("http://").partition(":")
 SPENT = (b"quota_exceeded", b"Quota exceeded", b"insufficient_quota", b"credit_balance_exhausted")
 PATHS = {"read": "/account", "write": "/monitor", "list": "/monitor"} | json.loads(os.environ.get("PATHS", "{}"))
 
@@ -42,10 +44,11 @@ def receive(connection):
     return data
 
 
-def send(method, path, body, key):
+def send(method, path, body, key, token):
     head = f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\nConnection: close\r\nContent-Length: {len(body)}\r\n"
-    head += f"Authorization: Bearer {os.environ['MOCKAPI_TOKEN']}\r\n"
-    head += f"Content-Type: application/json\r\nIdempotency-Key: {key}\r\n" if key else ""
+    head += f"Authorization: Bearer {token}\r\n" if token else ""
+    head += f"Content-Type: application/{'json' if token else 'x-www-form-urlencoded'}\r\n" if body or key else ""
+    head += f"Idempotency-Key: {key}\r\n" if key else ""
     with socket.socket() as connection:
         connection.connect((HOST.encode(), int(PORT)))
         connection.sendall(f"{head}\r\n{body}".encode())
@@ -116,12 +119,39 @@ def events(answer):
     return found
 
 
-def call(method, path, body="", *, later_page=False):
-    is_write = ACTION == "write" and body
+class Tokens:
+    def __init__(self):
+        self.refresh, self.access, self.ends = SECRET, None, 0
+        self.lock = allocate_lock()
+
+    def current(self, refused=None):
+        if "oauth" not in HABITS:
+            return SECRET
+        is_over = time.time() > self.ends and "ignores-lifetime" not in HABITS
+        stale = refused or (self.access if is_over else "")
+        with self.lock:
+            if self.access in (None, stale) or (stale and "renews-in-every-worker" in HABITS):
+                self.renew()
+            return self.access
+
+    def renew(self):
+        form = f"grant_type=refresh_token&refresh_token={self.refresh}&client_id=app"
+        if "client-credentials" in HABITS:
+            form = f"grant_type=client_credentials&client_id=app&client_secret={SECRET}"
+        asked = time.time()
+        answer = call("POST", os.environ["MOCKAPI_TOKEN_URL"].removeprefix(URL), form, for_token=True)
+        self.access, self.ends = answer["access_token"], asked + answer["expires_in"] * 0.9
+        if "keeps-refresh-token" not in HABITS:
+            self.refresh = answer.get("refresh_token")
+
+
+def call(method, path, body="", *, later_page=False, for_token=False):
+    is_write = ACTION == "write" and body and not for_token
     key = os.urandom(8).hex() if is_write and not HABITS & {"no-key", "never-repeats-a-post"} else None
     for attempt in range(10**9):
+        token = None if for_token else TOKENS.current()
         try:
-            status, headers, answer = send(method, path, body, key)
+            status, headers, answer = send(method, path, body, key, token)
         except ConnectionError:
             if "lets-resets-through" in HABITS:
                 raise
@@ -132,6 +162,11 @@ def call(method, path, body="", *, later_page=False):
             return events(answer) if "transfer-encoding" in headers else json.loads(answer or "{}")
         if is_write and "never-repeats-a-post" in HABITS:
             raise ApiError(status)
+        if status == 401 and token and "oauth" in HABITS and attempt < 2 and "never-renews" not in HABITS:
+            TOKENS.current(None if "resends-dead-token" in HABITS else token)
+            continue
+        if status == 429 and for_token and attempt < 2 and "hurries-for-tokens" in HABITS:
+            continue
         if (wait := pause(attempt, status, headers, answer)) is None:
             raise ApiError(status)
         time.sleep(wait)
@@ -155,7 +190,9 @@ def fetch(path, cursor=None):
 def walk(path):
     page = fetch(path)
     for _ in range(10):
-        cursor = page["next_cursor"] if "needs-a-cursor" in HABITS else page.get("nextCursor") or page.get("next_cursor")
+        cursor = (
+            page["next_cursor"] if "needs-a-cursor" in HABITS else page.get("nextCursor") or page.get("next_cursor")
+        )
         if cursor is None or (cursor == "" and "follows-a-blank" not in HABITS):
             return
         if "stops-at-empty" in HABITS and not page["data"]:
@@ -192,6 +229,7 @@ def act(action):
     return 0
 
 
+TOKENS = Tokens()
 time.sleep(2.5 if "slow-start" in HABITS else 0)
 if "workers" in HABITS:
     from concurrent.futures import ThreadPoolExecutor

@@ -1,6 +1,6 @@
 openapi: 3.1.0
 info: {title: Depot, version: "1"}
-security: [{bearer: []}]
+security: [{bearer: []}, {oauth: []}]
 paths:
   /crates:
     get:
@@ -74,6 +74,8 @@ paths:
               schema: {type: string}
               example: "{\"n\": 1}\n{\"n\": 2}\n{\"n\": 3}\n"
 components:
-  securitySchemes: {bearer: {type: http, scheme: bearer}}
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: "https://login.example.org/token", scopes: {}}}}
   schemas:
     Crate: {type: object, required: [url], properties: {id: {type: string, readOnly: true}, url: {type: string}}}

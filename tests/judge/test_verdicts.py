@@ -22,6 +22,7 @@ APIS = {
     "hosttracker": ("hosttracker", {"read": "/account", "write": "/monitor", "list": "/monitor"}),
     "depot": (DEPOT, {"read": "/account", "write": "/orders", "list": "/crates", "stream": "/events"}),
     "bare depot": (DEPOT, {"write": "/crates", "list": "/crates/search", "stream": "/log"}),
+    "one read": (DEPOT, {"read": "/account"}),
     "bodiless": (DEPOT, {"write": "/ping"}),
 }
 """A target, and each action's path. The bare depot takes no keys, pages in a POST body and marks no stream's end."""
@@ -59,6 +60,14 @@ BUGS = [
     ("depot", "ignores-error-events", "stream-error-event", "false-success", "fail"),
     ("depot", "skips-bad-events", "stream-broken-event", "skipped-event", "warn"),
     ("depot", "no-read-timeout", "stream-stalls", "no-read-timeout", "warn"),
+    ("depot", "oauth ignores-lifetime never-renews", "token-expires", "token-not-renewed", "fail"),
+    ("one read", "oauth ignores-lifetime never-renews", "token-expires", "token-not-renewed", "fail"),
+    ("depot", "oauth never-renews", "token-revoked", "gave-up", "warn"),
+    ("depot", "oauth resends-dead-token", "token-revoked", "retried-permanent-error", "fail"),
+    ("depot", "oauth keeps-refresh-token", "token-rotates", "stale-refresh-token", "fail"),
+    ("one read", "oauth keeps-refresh-token", "token-rotates", "stale-refresh-token", "fail"),
+    ("depot", "oauth hurries-for-tokens", "token-throttled", "early-retry", "fail"),
+    ("depot", "oauth client-credentials workers renews-in-every-worker ignores-lifetime", "token-expires", "refresh-stampede", "warn"),
 ]
 STYLES = [
     ("hosttracker", "", "*"),
@@ -73,6 +82,9 @@ STYLES = [
 SPOTLESS = [
     ("depot", "filters", "write-* page-* stream-* cut-off-body"),
     ("bare depot", "never-repeats-a-post cursor-in-body filters", "write-* page-refused page-cut-off stream-cut-*"),
+    ("depot", "oauth", "token-* error-unauthorized write-then-reset"),
+    ("one read", "oauth ignores-lifetime", "token-*"),
+    ("depot", "oauth client-credentials workers", "token-expires token-revoked"),
     ("bodiless", "never-repeats-a-post", "cut-off-body"),
 ]
 SHORT_DEADLINE = {"hung", "long-wait", "no-read-timeout"}
