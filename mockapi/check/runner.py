@@ -106,6 +106,8 @@ class Runner(Struct):
         elif success := next((it for it in result.attempts if it["succeeded"]), None):
             result.first_answer = sandbox.request(success["id"]).get("response", {})
         reported = sandbox.call("GET", f"/report?callers={plain.callers}" if plain else "/report")["findings"]
+        if not result.requests:
+            reported = sandbox.call("GET", "/verdict")["findings"]
         conclude(result, reported, self.profile, self.deadline)
         if self.on_result:
             self.on_result(result)

@@ -36,7 +36,7 @@ def conclude(result: Result, reported: Sequence[Finding], profile: Profile, dead
         result.skipped = "The command never reached the fault."
         return
     if scenario.plain or (scenario.setup and not scenario.faults):
-        ending = _healthy_ending(result)
+        ending = _healthy_ending(result) if result.requests else _no_calls(result, reported)
     elif result.status is None:
         ending = _still_running(result, profile.fixture, deadline)
     elif result.status == REPORTED_ERROR:
@@ -44,7 +44,7 @@ def conclude(result: Result, reported: Sequence[Finding], profile: Profile, dead
     else:
         ending = _success(result) if result.status == SUCCEEDED else _crash(result)
     # The ending settles what became of a stream. And a POST that only reads may be repeated.
-    moot = ("stream-not-retried", *(() if scenario.action == "write" else ("duplicate-write",)))
+    moot = ("no-calls", "stream-not-retried", *(() if scenario.action == "write" else ("duplicate-write",)))
     findings = [it for it in reported if it["rule"] not in moot] + ([ending] if ending else [])
     for it in findings:
         if it["rule"] in scenario.only_warns_for:
@@ -55,13 +55,15 @@ def conclude(result: Result, reported: Sequence[Finding], profile: Profile, dead
     result.findings = failures or findings
 
 
+def _no_calls(result: Result, reported: Sequence[Finding]) -> Finding:
+    rule = {SUCCEEDED: "false-success", REPORTED_ERROR: "plain-call-failed", None: "plain-call-failed"}
+    message = f"{_how_it_ended(result)}, and made no call with MOCKAPI_TOKEN to MOCKAPI_URL."
+    return finding(rule.get(result.status, "crashed"), True, " ".join([message, *(it["message"] for it in reported)]))
+
+
 def _healthy_ending(result: Result) -> Finding | None:
     """Nothing was refused or broken."""
     ended, cited, operation = _how_it_ended(result), _ids(result.requests), result.operation.id
-    if not result.requests:
-        rule = {SUCCEEDED: "false-success", REPORTED_ERROR: "plain-call-failed", None: "plain-call-failed"}
-        message = f"{ended}, and made no call with MOCKAPI_TOKEN to MOCKAPI_URL."
-        return finding(rule.get(result.status, "crashed"), True, message)
     if result.status is None and any(it["page"] for it in result.attempts[:-1] if not (it["page"] or {}).get("next")):
         return finding(
             "lost-page", True, f"The client went on past the last page of {operation}. It should stop.", cited
@@ -78,10 +80,10 @@ def _healthy_ending(result: Result) -> Finding | None:
 
 def _reported_error(result: Result, profile: Profile) -> Finding | None:
     attempts, operation = result.attempts, result.operation
-    if result.scenario.must_renew_token and attempts and attempts[-1:] == result.requests[-1:]:
-        if attempts[-1]["status"] == 401:
-            message = f"{_got(attempts[-1])}, since its token had run out. The client should get a new one, and go on."
-            return finding("token-not-renewed", True, message, _ids(attempts[-1:]))
+    last = result.requests[-1]
+    if result.scenario.must_renew_token and last["status"] == 401 and last in attempts:
+        message = f"{_got(last)}, since its token had run out. The client should get a new one, and go on."
+        return finding("token-not-renewed", True, message, [last["id"]])
     if not (result.scenario.retry_advised and result.refusals[:1] == attempts[-1:] != []):
         return None
     if operation.method in ("POST", "PATCH") and not takes_keys(profile, operation):

@@ -30,16 +30,16 @@ def stale_refresh_tokens(history: History) -> Iterator[Finding]:
         noted = oauth_of(entry)
         if noted.get("grant") != "refresh_token":
             continue
+        first = spent_by.get(noted["token"]) if noted.get("state") == "spent" else None
         if not refusal and entry.succeeded:
             spent_by[noted.get("token", "")] = entry
-        elif noted.get("state") == "spent" and (first := spent_by.get(noted["token"])):
-            if history.context.most_workers == 1 or not _are_together(first, entry):
-                message = (
-                    "The client sent a refresh token that it had used already. "
-                    "It should keep the new one that comes with each access token."
-                )
-                yield finding("stale-refresh-token", True, message, [first.id, entry.id])
-                del spent_by[noted["token"]]
+        elif first and (history.context.most_workers == 1 or not _are_together(first, entry)):
+            message = (
+                "The client sent a refresh token that it had used already. "
+                "It should keep the new one that comes with each access token."
+            )
+            yield finding("stale-refresh-token", True, message, [first.id, entry.id])
+            del spent_by[noted["token"]]
 
 
 def stampedes(history: History) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ def failures(api, **query):
     [
         ({"Authorization": "Bearer from-production"}, "1 call went to the sandbox default, with an unknown token"),
         ({}, "1 call went to the sandbox default, with no token"),
-        (None, "None went to the default sandbox either. Give the client the base URL http://localhost"),
+        (None, "No call went to the default sandbox either. Give the client the base URL http://localhost"),
     ],
 )
 def test_an_empty_journal_fails_and_says_where_the_calls_went(headers, words):

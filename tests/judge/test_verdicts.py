@@ -67,7 +67,13 @@ BUGS = [
     ("depot", "oauth keeps-refresh-token", "token-rotates", "stale-refresh-token", "fail"),
     ("one read", "oauth keeps-refresh-token", "token-rotates", "stale-refresh-token", "fail"),
     ("depot", "oauth hurries-for-tokens", "token-throttled", "early-retry", "fail"),
-    ("depot", "oauth client-credentials workers renews-in-every-worker ignores-lifetime", "token-expires", "refresh-stampede", "warn"),
+    (
+        "depot",
+        "oauth client-credentials workers renews-in-every-worker ignores-lifetime",
+        "token-expires",
+        "refresh-stampede",
+        "warn",
+    ),
 ]
 STYLES = [
     ("hosttracker", "", "*"),
