@@ -78,4 +78,4 @@ components:
     bearer: {type: http, scheme: bearer}
     oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: "https://login.example.org/token", scopes: {}}}}
   schemas:
-    Crate: {type: object, required: [url], properties: {id: {type: string, readOnly: true}, url: {type: string}}}
+    Crate: {type: object, properties: {id: {type: string, readOnly: true}, label: {type: string}}}
