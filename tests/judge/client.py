@@ -75,6 +75,8 @@ def stated_wait(headers):
     try:
         return int(text) if "integers-only" in HABITS else float(text)
     except ValueError:
+        if text and "dies-on-odd-waits" in HABITS:
+            raise
         return 0
 
 
@@ -93,8 +95,6 @@ def pause(attempt, status, headers, answer):
         return 0.001  # as setTimeout does
     if wait > 0 or (wait and "sleeps-backwards" in HABITS):
         return wait if wait <= 60 or "sleeps-on-quota" in HABITS else 60 if "caps-waits" in HABITS else None
-    if status in (403, 429) and "waits-a-minute" in HABITS and "retry-after" not in headers:
-        return 60
     if "no-pause" in HABITS or ("instant-first-retry" in HABITS and attempt == 0):
         return 0
     jitter = 1 if "fixed-pause" in HABITS else 0.5 + os.urandom(1)[0] / 255

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -102,6 +103,33 @@ def test_python_compiles_once_and_writes_no_bytecode_where_it_was_told_not_to(ch
     ran = check("zactonz", "--", sys.executable, "-c", script, **variables)
     _, exists, path = ran.scenarios["plain-read"]["output"].split()
     assert (exists, os.access(path, os.F_OK), [it.name for it in tmp_path.iterdir()]) == ("True", False, ["sdk.py"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lets a process adopt orphans.")
+def test_a_daemon_that_the_command_leaves_behind_ends_with_the_check(check, tmp_path):
+    pid = tmp_path / "pid"
+    daemon = f"setsid sh -c 'sleep 60 & echo $! > {pid}; wait' > /dev/null 2>&1 &"
+    check("zactonz", "--", "sh", "-c", f"{daemon} until [ -s {pid} ]; do sleep 0.01; done; exit 4")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+
+
+def test_the_server_takes_the_port_and_the_options_that_it_is_given(check, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (tmp_path / "api").mkdir()
+    write(tmp_path, "item.yaml", {"get": {"operationId": "one", "responses": {"200": {"description": "It."}}}})
+    paths = {"/things/{id}": {"$ref": "../item.yaml"}}
+    document = write(tmp_path / "api", "api.yaml", {"openapi": "3.1.0", "info": {}, "paths": paths})
+    options = ["--port", str(port), "--stateless", "--ref-root", tmp_path, "--read", "one", "--only", "plain-read"]
+    script = f'echo "$MOCKAPI_URL"; exec {" ".join(CLIENT)}'
+    ran = check(document, *options, "--", "sh", "-c", script, PATHS='{"read": "/things/7"}')
+    assert (ran.status, ran.scenarios["plain-read"]["output"]) == (0, f"http://127.0.0.1:{port}\n")
+
+
+def test_a_command_that_sends_another_token_is_told_where_its_calls_went(check):
+    ran = check("hosttracker", "--only", "plain-read", "--", "env", "MOCKAPI_TOKEN=from-production", *CLIENT)
+    assert "1 call went to the sandbox default, with an unknown token" in " ".join(ran.output.split())
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 Each failure that a check claims is then reproduced against a server that shares no code with mockapi.
 """
 
+import os
 import runpy
-import shutil
 import subprocess
 import sys
 import time
@@ -16,6 +16,7 @@ from threading import Thread
 import pytest
 import requests
 
+from tests.judge.conftest import installed
 from tests.support import ROOT
 
 pytestmark = pytest.mark.external
@@ -25,10 +26,7 @@ EXAMPLES = ROOT / "examples/check"
 
 @pytest.fixture(scope="module")
 def js_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("js")
-    shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
-    subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    return folder
+    return installed(EXAMPLES, tmp_path_factory.mktemp("js"))
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +35,8 @@ def checks(check, js_folder):
     hosttracker = "limit-read_per_month,error-rate_limited,retry-after-date,html-429,write-then-error,page-refused"
     openai = "limit-*,retry-after-date,retry-after-huge,error-invalid_api_key"
     runs = {
-        "requests": ["newsfeed", "--", sys.executable, EXAMPLES / "requests_retry.py"],
-        "js": ["hosttracker", "--", "node", js_folder / "hosttracker_sdk.mjs"],
+        "requests": ["newsfeed", "--deadline", "5", "--", sys.executable, EXAMPLES / "requests_retry.py"],
+        "js": ["hosttracker", "--waive", "retry-after-date", "--deadline", "4", "--", "node", js_folder / "hosttracker_sdk.mjs"],
         "python": ["hosttracker", "--only", hosttracker, "--", sys.executable, EXAMPLES / "hosttracker_sdk.py"],
         "openai": [EXAMPLES / "chat.yaml", "--only", openai, "--", sys.executable, EXAMPLES / "openai_sdk.py"],
     }
@@ -81,11 +79,27 @@ def test_the_hosttracker_python_sdk_passes(checks):
     assert [it["verdict"] for it in ran.scenarios.values()] == ["pass"] * 9
 
 
-def test_the_hosttracker_js_sdk_fails_at_most_on_a_date(checks):
-    """It rounds the time left to the nearest second, so it is early about every other time."""
+def test_the_hosttracker_js_sdk_passes_all_but_the_date(checks):
     ran = checks["js"].result()
-    assert ran.rules("fail") in ({}, {"retry-after-date": {"early-retry"}}), ran.output
+    assert ran.status == 0, ran.output
     assert ran.scenarios["write-then-reset"]["requests"][-1]["replayed"]
+
+
+@pytest.mark.parametrize(("second", "rules"), [("00.6", ["early-retry"]), ("00.2", [])])
+def test_the_js_sdk_is_early_for_a_date_just_when_it_rounds_down(live, js_folder, second, rules):
+    """The date is at 03, so the SDK has 2.4 s or 2.8 s to wait. It runs on the sandbox's clock here."""
+    with live("hosttracker").sandbox(now=f"2030-01-01T00:00:{second}Z") as sandbox:
+        sandbox.inject("rate_limited", retry_after=2, retry_after_date=True)
+        hooks = f"""
+            Date.now = () => Date.parse("2030-01-01T00:00:{second}Z");
+            const later = setTimeout, clock = "{sandbox.url}/_mock/sandboxes/{sandbox.id}/clock";
+            const skip = (ms) => fetch(clock, {{method: "POST", body: JSON.stringify({{advance: ms / 1000}})}});
+            globalThis.setTimeout = (run, ms) => [2000, 3000].includes(ms) ? skip(ms).then(run) : later(run, ms);
+            await import('./hosttracker_sdk.mjs');
+        """
+        given = {"MOCKAPI_URL": sandbox.url, "MOCKAPI_TOKEN": sandbox.token, "MOCKAPI_ACTION": "read"}
+        subprocess.run(["node", "--input-type=module", "-e", hooks], cwd=js_folder, env=os.environ | given, check=True)
+        assert [it["rule"] for it in sandbox.report()] == rules
 
 
 def test_the_js_sdk_really_rounds_a_date_down(refuser, js_folder):
@@ -113,12 +127,12 @@ def test_openai_really_retries_a_spent_quota(refuser, code):
     assert len(calls) == 3
 
 
-def test_requests_fails_as_the_docs_show(checks):
+def test_requests_is_named_for_just_what_it_really_does(checks):
+    """The next two tests show both against a bare server."""
     ran = checks["requests"].result()
-    crashes = {f"retry-after-{it}": {"crashed"} for it in ("fraction", "duration", "nonsense")}
-    assert ran.rules("fail") == crashes | {"limit-per_month": {"hung"}}, ran.output
-    docs = (ROOT / "docs/check.md").read_text()
-    assert ran.output.split("\n\n")[1] in docs
+    assert ran.rules("fail") == {"limit-per_month": {"hung"}}, ran.output
+    crashes = {name for name, rules in ran.rules("warn").items() if "crashed" in rules}
+    assert crashes == {"retry-after-fraction", "retry-after-duration", "retry-after-nonsense"}
 
 
 @pytest.mark.parametrize("spelling", ["0.503", "1m0s", "soon"])

@@ -8,13 +8,17 @@ from mockapi.check.scenarios import plan_scenarios
 from mockapi.check.verdict import compare, conclude
 from mockapi.core.settings import Settings
 from mockapi.engine.profile import load_profile
-from tests.support import ROOT
+from tests.support import ROOT, InProcess, write
+
+
+def planned(target, read, **settings):
+    profile = load_profile(str(target), Settings(**settings))
+    plan = profile.fixture.plans[profile.fixture.default_plan]
+    return plan_scenarios(profile, plan, {"read": profile.document.operations[read]})
 
 
 def names(target, read, **settings):
-    profile = load_profile(str(target), Settings(**settings))
-    plan = profile.fixture.plans[profile.fixture.default_plan]
-    return {it.name for it in plan_scenarios(profile, plan, {"read": profile.document.operations[read]})}
+    return {it.name for it in planned(target, read, **settings)}
 
 
 def test_every_refusal_of_a_profile_has_a_scenario():
@@ -39,6 +43,29 @@ def test_a_client_meets_only_what_its_api_sends(dialect, has, lacks):
     found = names(document, "createChatCompletion", dialect=dialect, limit=["60/minute"])
     assert has <= found
     assert not lacks & found
+
+
+@pytest.mark.parametrize(
+    ("fixture", "strict"),
+    [
+        ({}, set()),
+        ({"dialect": "shopify"}, {"retry-after-fraction"}),
+        ({"check": {"retry_after_spellings": "duration"}}, {"retry-after-duration"}),
+    ],
+)
+def test_an_odd_spelling_can_fail_a_client_only_where_the_api_has_it(tmp_path, fixture, strict):
+    target = write(tmp_path, "mock.yaml", {"spec": str(ROOT / "tests/judge/depot.yaml")} | fixture)
+    odd = [it for it in planned(target, "getAccount") if it.name.endswith(("fraction", "duration", "nonsense"))]
+    assert (len(odd), {it.name for it in odd if "crashed" not in it.only_warns_for}) == (3, strict)
+
+
+def test_a_503_carries_no_reset_that_depends_on_the_time_of_day():
+    depot = ROOT / "tests/judge/depot.yaml"
+    [fault] = next(it for it in planned(depot, "getAccount", limit=["60/minute"]) if it.name == "error-unavailable").faults
+    api = InProcess(depot, limit=["60/minute"]).api()
+    api.sandbox.inject(**fault)
+    answer = api.get("/account")
+    assert (answer.status_code, [it for it in answer.headers.keys(lower=True) if "reset" in it]) == (503, [])
 
 
 def result(*instants, status=3, **options):

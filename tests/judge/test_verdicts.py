@@ -43,6 +43,7 @@ BUGS = [
     ("hosttracker", "lets-resets-through", "connection-reset", "gave-up", "warn"),
     ("hosttracker", "never-retries", "error-rate_limited", "gave-up", "warn"),
     ("hosttracker", "caps-waits", "retry-after-hour", "long-wait", "warn"),
+    ("hosttracker", "dies-on-odd-waits", "retry-after-nonsense", "crashed", "warn"),
     ("depot", "no-key", "write-then-reset", "duplicate-write", "fail"),
     ("bare depot", "no-key", "write-then-error", "duplicate-write", "warn"),
     ("depot", "never-repeats-a-post", "write-refused", "gave-up", "warn"),
