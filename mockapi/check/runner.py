@@ -134,9 +134,10 @@ class Runner(Struct):
     ) -> None:
         """Until the command ends, runs away or runs out of time. Its first call and first refusal restart the time."""
         end, progress = time.monotonic() + DEADLINES_TO_START * self.deadline, (False, False)
-        while True:
-            result.status = process.wait(min(0.5 if result.requests else 0.05, end - time.monotonic()))
-            if result.status is not None:
+        while not (result.ran_away or self.stop.is_set()):
+            left = end - time.monotonic()  # read first, so that a slow look at the journal is not held against it
+            result.status = process.wait(min(0.5 if result.requests else 0.05, left))
+            if result.status is not None or left <= 0:
                 return
             result.requests += sandbox.requests(after=result.requests[-1]["id"] if result.requests else 0)
             refusals = len(result.refusals)
@@ -144,5 +145,3 @@ class Runner(Struct):
                 end = time.monotonic() + self.deadline
                 started()
             result.ran_away = refusals > MAX_ATTEMPTS * callers or len(result.requests) > MAX_REQUESTS
-            if result.ran_away or time.monotonic() > end or self.stop.is_set():
-                return

@@ -19,9 +19,7 @@ MOST_STRAYS = 100
 
 def missed_marks(engine: Engine, sandbox: Sandbox, origin: str) -> list[Finding]:
     if not sandbox.journal.total:
-        return [
-            finding("no-calls", True, f"The journal is empty. {_where_calls_went(engine, sandbox, origin)}")
-        ]
+        return [finding("no-calls", True, f"The journal is empty. {_where_calls_went(engine, sandbox, origin)}")]
     return [*_unused_faults(sandbox), *_bad_calls(engine, sandbox)]
 
 
@@ -38,7 +36,9 @@ def _where_calls_went(engine: Engine, sandbox: Sandbox, origin: str) -> str:
                 f"Meanwhile {count} went to the sandbox {name}, {_credential(strays[0])}: "
                 f"{engine.transcript.line(strays[0])}. Give the client this sandbox's token."
             )
-    return f"No call went to the default sandbox either. Give the client the base URL {origin} and this sandbox's token."
+    return (
+        f"No call went to the default sandbox either. Give the client the base URL {origin} and this sandbox's token."
+    )
 
 
 def _since(sandbox: Sandbox, instant: int) -> list[Entry]:

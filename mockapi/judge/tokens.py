@@ -47,7 +47,8 @@ def stampedes(history: History) -> Iterator[Finding]:
         return
     for bursts in _bursts(history):
         for before, burst in pairwise([Burst(), *bursts]):
-            raced = any(oauth_of(it).get("state") == "spent" for it in burst.calls[1:])
+            presented = [it["token"] for it in map(oauth_of, burst.calls) if "token" in it]
+            raced = len(set(presented)) < len(presented)
             if raced or (_had_run_out(before, burst) and len(burst.calls) > len(before.refused or before.calls)):
                 message = (
                     f"The client made {len(burst.calls)} calls at once to renew one token. "
@@ -60,9 +61,9 @@ def _bursts(history: History) -> Iterator[list[Burst]]:
     """For each account's token in turn."""
     found: dict[str | None, list[Burst]] = defaultdict(list)
     issuers: dict[str, Burst] = {}
-    for entry, _ in history.calls:
+    for entry, refusal in history.calls:
         noted = oauth_of(entry)
-        if noted.get("issued") or (noted.get("grant") in RENEWALS and noted.get("state") == "spent"):
+        if (noted.get("issued") and not refusal) or (noted.get("grant") in RENEWALS and noted.get("state") == "spent"):
             bursts = found[entry.token]
             is_renewal = noted.get("grant") in RENEWALS
             if not (is_renewal and bursts and _are_together(bursts[-1].calls[-1], entry)) or bursts[-1].refused:

@@ -36,7 +36,16 @@ def checks(check, js_folder):
     openai = "limit-*,retry-after-date,retry-after-huge,error-invalid_api_key"
     runs = {
         "requests": ["newsfeed", "--deadline", "5", "--", sys.executable, EXAMPLES / "requests_retry.py"],
-        "js": ["hosttracker", "--waive", "retry-after-date", "--deadline", "4", "--", "node", js_folder / "hosttracker_sdk.mjs"],
+        "js": [
+            "hosttracker",
+            "--waive",
+            "retry-after-date",
+            "--deadline",
+            "4",
+            "--",
+            "node",
+            js_folder / "hosttracker_sdk.mjs",
+        ],
         "python": ["hosttracker", "--only", hosttracker, "--", sys.executable, EXAMPLES / "hosttracker_sdk.py"],
         "openai": [EXAMPLES / "chat.yaml", "--only", openai, "--", sys.executable, EXAMPLES / "openai_sdk.py"],
     }

@@ -61,7 +61,9 @@ def test_an_odd_spelling_can_fail_a_client_only_where_the_api_has_it(tmp_path, f
 
 def test_a_503_carries_no_reset_that_depends_on_the_time_of_day():
     depot = ROOT / "tests/judge/depot.yaml"
-    [fault] = next(it for it in planned(depot, "getAccount", limit=["60/minute"]) if it.name == "error-unavailable").faults
+    [fault] = next(
+        it for it in planned(depot, "getAccount", limit=["60/minute"]) if it.name == "error-unavailable"
+    ).faults
     api = InProcess(depot, limit=["60/minute"]).api()
     api.sandbox.inject(**fault)
     answer = api.get("/account")

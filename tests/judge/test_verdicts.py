@@ -1,6 +1,6 @@
 """Clients with one bug each, and correct clients of several styles, on the real clock.
 
-They share a server for each API and run at once, since they mostly sleep.
+They share a server for each API and run several at once, since they mostly sleep.
 """
 
 import json
@@ -121,7 +121,7 @@ def run(server, api, habits, patterns, deadline=10):
 def results(live):
     servers = {api: live(target) for api, (target, _) in APIS.items()}
     runs = {it[:3]: 3 if SHORT_DEADLINE.intersection(it[3:]) else 10 for it in BUGS + STYLES + SPOTLESS}
-    with ThreadPoolExecutor(len(runs)) as pool:
+    with ThreadPoolExecutor(8) as pool:
         yield {it: pool.submit(run, servers[it[0]], *it, deadline) for it, deadline in runs.items()}
 
 
