@@ -129,8 +129,10 @@ class Tokens:
             return SECRET
         is_over = time.time() > self.ends and "ignores-lifetime" not in HABITS
         stale = refused or (self.access if is_over else "")
+        if is_hasty := stale and "renews-in-every-worker" in HABITS:
+            time.sleep(0.5)  # so that every worker has seen the old token
         with self.lock:
-            if self.access in (None, stale) or (stale and "renews-in-every-worker" in HABITS):
+            if self.access in (None, stale) or is_hasty:
                 self.renew()
             return self.access
 

@@ -70,7 +70,7 @@ BUGS = [
     ("depot", "oauth hurries-for-tokens", "token-throttled", "early-retry", "fail"),
     (
         "depot",
-        "oauth client-credentials workers renews-in-every-worker ignores-lifetime",
+        "oauth client-credentials workers renews-in-every-worker",
         "token-expires",
         "refresh-stampede",
         "warn",
