@@ -2,6 +2,8 @@
 
 import json
 import os
+import select
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from ssl import SSLContext
 from typing import Any, Self
@@ -113,6 +115,7 @@ class Sandbox:
         self.id: str = described["id"]
         self.token: str = described["token"]
         self.tokens: dict[str, str] = described["tokens"]
+        self.opened_at: str = described["now"]
         self.clock = Clock(self)
 
     def __enter__(self) -> Self:
@@ -152,6 +155,17 @@ class Sandbox:
         return str(
             self.call("POST", "/tokens", _given(scopes=scopes, cap=cap, expires_at=expires_at, **options))["token"]
         )
+
+    def list_tokens(self) -> list[dict[str, Any]]:
+        """The sandbox's own and those that OAuth has issued, each with its `kind` and `state`."""
+        return list(self.call("GET", "/tokens")["tokens"])
+
+    def expire_tokens(self, **which: Any) -> list[dict[str, Any]]:
+        """The access tokens, unless `kinds` or `token` picks others. `after` lets so many more calls through."""
+        return list(self.call("POST", "/tokens/expire", which)["tokens"])
+
+    def revoke_tokens(self, **which: Any) -> list[dict[str, Any]]:
+        return list(self.call("POST", "/tokens/revoke", which)["tokens"])
 
     def usage(self, limit: str | None = None, scope: str | None = None) -> list[dict[str, Any]]:
         counters = self.call("GET", "/usage")["counters"]
@@ -218,12 +232,29 @@ class Sandbox:
         """Gives the signed delivery's `headers` and `body`. It also goes to each subscriber."""
         return dict(self.call("POST", "/events", {"event": event} | members))
 
-    def deliveries(self) -> list[dict[str, Any]]:
-        return list(self.call("GET", "/deliveries")["deliveries"])
+    def webhooks(self) -> list[dict[str, Any]]:
+        """The subscriptions."""
+        return list(self.call("GET", "/webhooks")["webhooks"])
+
+    def clear_webhooks(self) -> None:
+        self.call("DELETE", "/webhooks")
+
+    def deliveries(self, *, settled: bool = False) -> list[dict[str, Any]]:
+        """Attempts run in the background. With `settled`, wait in real time for those that are due."""
+        now = self.clock.now() if settled else None
+        while True:
+            deliveries = list(self.call("GET", "/deliveries")["deliveries"])
+            waiting = [it["next_at"] for it in deliveries if it["state"] == "pending"]
+            if now is None or all(it and datetime.fromisoformat(it) > now for it in waiting):
+                return deliveries
+            select.select((), (), (), 0.002)  # a sleep would move the clock
 
     def drift(self) -> list[dict[str, Any]]:
         """Each way in which the upstream's answers broke the document."""
         return list(self.call("GET", "/drift")["findings"])
+
+    def clear_drift(self) -> None:
+        self.call("DELETE", "/drift")
 
     def requests(self, **filters: str | int) -> list[dict[str, Any]]:
         return list(self.call("GET", f"/requests?{urlencode(filters)}")["requests"])
@@ -245,25 +276,26 @@ class Sandbox:
 
     def assert_no_drift(self) -> None:
         __tracebackhide__ = True
-        _fail("The upstream's answers broke the document.", self.drift(), "operation", "status")
+        lines = [
+            f"{it['operation']} {it['status']}: {it['message']} (requests {it['requests']})" for it in self.drift()
+        ]
+        if lines:
+            raise AssertionError("\n".join(["The upstream's answers broke the document.", *lines]))
+
+    def workers(self) -> dict[str, int]:
+        """What is known of how many workers make the calls. The time bridge counts them."""
+        return {}
 
     def report(self) -> list[Finding]:
-        return list(self.call("GET", "/report")["findings"])
+        return list(self.call("GET", f"/report?{urlencode(self.workers())}")["findings"])
 
-    def assert_well_behaved(self) -> None:
-        """Fails for the findings of severity `fail`. Warnings pass."""
+    def assert_well_behaved(self, *, expect: str | Iterable[str] = (), strict: bool = False) -> None:
+        """`expect` names the rules that the test breaks on purpose. Warnings pass, unless it is `strict`."""
         __tracebackhide__ = True
-        _fail("The client misbehaved.", [it for it in self.report() if it["severity"] == "fail"], "rule")
-
-
-def _fail(heading: str, findings: list[Any], *labels: str) -> None:
-    __tracebackhide__ = True
-    lines = [heading]
-    for it in findings:
-        calls = f" (requests {', '.join(map(str, it['requests']))})" if it["requests"] else ""
-        lines.append(f"{' '.join(str(it[label]) for label in labels)}: {it['message']}{calls}")
-    if findings:
-        raise AssertionError("\n".join(lines))
+        asked = self.workers() | {"expect": [expect] if isinstance(expect, str) else list(expect)}
+        verdict = self.call("GET", f"/verdict?{urlencode(asked, doseq=True)}{'&strict=true' * strict}")
+        if not verdict["passed"]:
+            raise AssertionError(verdict["message"])
 
 
 def _whole(match: Match) -> dict[str, Any]:

@@ -3,24 +3,22 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime, timedelta
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-import freezegun
-from freezegun import api, config
-
 from mockapi.control.client import Sandbox
-from mockapi.testing.conductor import Conductor, Sleep
+from mockapi.core.time import EPOCH, MICROSECOND, parse_instant
+from mockapi.testing.callers import Callers
+from mockapi.testing.internals import FAKE_CALENDARS, FAKE_CLOCKS, frozen, ignored_by_the_user
 from mockapi.testing.loops import Loops
-from mockapi.testing.rebinding import rebound
+from mockapi.testing.rebinding import Rebinder
 from mockapi.testing.threads import Threads
+from mockapi.testing.timekeeper import Sleep, Timekeeper
 from mockapi.testing.traffic import Traffic
 
-EPOCH, MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 ON_REAL_TIME = (
     *("threading", "queue", "subprocess", "selectors", "socket", "multiprocessing.", "concurrent.futures._base"),
     *("asyncio.", "trio.", "_pytest.", "mockapi."),
@@ -36,7 +34,7 @@ class BridgedSleep:
     def __init__(self) -> None:
         self.real = time.sleep
         self.__name__ = "sleep"
-        self.bridge: tuple[Conductor, Threads] | None = None
+        self.bridge: tuple[Timekeeper, Threads] | None = None
 
     def __call__(self, seconds: float, /) -> None:
         __tracebackhide__ = True
@@ -54,16 +52,18 @@ class BridgedSleep:
 
 
 SLEEP = BridgedSleep()
-CLOCKS = ("time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns")
-REPLACEMENTS = {SLEEP.real: SLEEP} | {getattr(api, f"real_{name}"): getattr(api, f"fake_{name}") for name in CLOCKS}
+REBINDER = Rebinder({SLEEP.real: SLEEP} | FAKE_CLOCKS, FAKE_CALENDARS)
 
 
 @contextmanager
-def bridged(sandbox: Sandbox) -> Iterator[Sandbox]:
-    """For the length of a block, freeze the sandbox, read the time from it, and let sleeps advance it."""
+def bridged(sandbox: Sandbox, *, frozen_at: str | None = None) -> Iterator[Sandbox]:
+    """For the length of a block, freeze the sandbox, read the time from it, and let sleeps advance it.
+
+    `frozen_at` saves a call, where the sandbox is known to be frozen already.
+    """
     if SLEEP.bridge:
         raise RuntimeError("A process has one clock, and it already follows a sandbox.")
-    start, real_call = sandbox.clock.freeze(), sandbox.call
+    start, real_call = parse_instant(frozen_at or sandbox.clock.freeze().isoformat()), sandbox.call
     address = urlsplit(sandbox.url)
     threads, traffic = Threads(), Traffic(address.port or (443 if address.scheme == "https" else 80))
     loops = Loops(threads.is_worker)
@@ -73,51 +73,38 @@ def bridged(sandbox: Sandbox) -> Iterator[Sandbox]:
         loops.skip(skipped)
 
     def call(method: str, path: str, body: Any = None) -> Any:
-        if path == "/report":  # the journal cannot tell a new worker's call from another's early retry
-            path += f"?workers={conductor.most_sleepers}"
         if path not in ("/clock", "/reset"):
             return real_call(method, path, body)
         if body and body.get("speed"):
             raise ValueError(FROZEN)
-        with conductor.lock:
+        if path == "/reset":
+            traffic.callers = Callers()
+        with timekeeper.lock:
             answer = real_call(method, path, body)
             if answer["speed"]:  # a reset has set it going again
                 answer |= real_call("POST", "/clock", {"speed": 0})
-            conductor.follow(_instant(answer))
+            timekeeper.follow(parse_instant(answer["now"]))
         return answer
 
-    conductor = Conductor(
-        (start - EPOCH) // MICROSECOND,
-        advance=lambda seconds: _instant(real_call("POST", "/clock", {"advance": seconds})),
+    def workers() -> dict[str, int]:
+        """No upper bound is known if some calls went unseen, as a child process's do."""
+        least, journalled, callers = timekeeper.most_sleepers, sandbox.describe()["calls"], traffic.callers
+        saw_all = 0 < journalled <= callers.calls
+        return {"workers": least} | ({"max_workers": max(least, callers.most())} if saw_all else {})
+
+    timekeeper = Timekeeper(
+        start,
+        advance=lambda seconds: parse_instant(real_call("POST", "/clock", {"advance": seconds})["now"]),
         moved=moved,
-        at_rest=lambda parked: threads.at_rest(parked, traffic.expecting),
+        at_rest=lambda asleep: threads.at_rest(asleep, lambda: traffic.expecting(asleep)),
     )
-    # What the user added to freezegun's list stays on it.
-    ignored = (*ON_REAL_TIME, *set(config.settings.default_ignore_list).difference(config.DEFAULT_IGNORE_LIST))
+    ignored = (*ON_REAL_TIME, *ignored_by_the_user())
     with ExitStack() as patches:
-        move_to = patches.enter_context(_frozen(start, ignored))
-        patches.enter_context(rebound(REPLACEMENTS, (*ignored, "freezegun.")))
+        move_to = patches.enter_context(frozen(EPOCH + start * MICROSECOND, ignored))
+        patches.enter_context(REBINDER.rebound((*ignored, "freezegun.")))
         patches.enter_context(traffic.watching())
-        patches.enter_context(loops.conducted(conductor))
-        patches.enter_context(patch.object(sandbox, "call", call))
-        patches.enter_context(patch.object(SLEEP, "bridge", (conductor, threads)))
-        patches.callback(conductor.close)
+        patches.enter_context(loops.kept_by(timekeeper))
+        patches.enter_context(patch.multiple(sandbox, call=call, workers=workers))
+        patches.enter_context(patch.object(SLEEP, "bridge", (timekeeper, threads)))
+        patches.callback(timekeeper.close)
         yield sandbox
-
-
-@contextmanager
-def _frozen(start: datetime, ignored: tuple[str, ...]) -> Iterator[Callable[[datetime], None]]:
-    freezer = freezegun.freeze_time(start)
-    freezer.ignore = ignored
-    with ExitStack() as patches:
-        patches.callback(vars(time).pop, "clock", None)  # freezegun leaves `time.clock = None` behind
-        patches.enter_context(patch.object(api, "call_stack_inspection_limit", 1))
-        # Generated SDKs import their models late, and pydantic refuses a field whose type is freezegun's stand-in.
-        for fake, kind in ((api.FakeDate, "date"), (api.FakeDatetime, "datetime")):
-            schema = staticmethod(lambda source, handler, kind=kind: {"type": kind})
-            patches.enter_context(patch.object(fake, "__get_pydantic_core_schema__", schema, create=True))
-        yield patches.enter_context(freezer).move_to
-
-
-def _instant(answer: dict[str, Any]) -> int:
-    return (datetime.fromisoformat(answer["now"]) - EPOCH) // MICROSECOND

@@ -1,4 +1,4 @@
-"""Puts asyncio's event loops on the conductor's time.
+"""Puts asyncio's event loops on the timekeeper's time.
 
 A loop's clock is real time plus the time skipped, so a time-out around a slow answer still fires. Sleeps are caught in
 `call_later`, which covers every name that `asyncio.sleep` has been given, anyio's among them.
@@ -13,9 +13,9 @@ from time import monotonic
 from typing import Any
 from unittest.mock import patch
 
-from mockapi.testing.conductor import Alarm, Conductor
-
-END_OF_SLEEP = asyncio.futures._set_result_unless_cancelled  # type: ignore[attr-defined]
+from mockapi.testing.callers import running_task
+from mockapi.testing.internals import END_OF_SLEEP, bring_timers_forward, is_scheduled
+from mockapi.testing.timekeeper import Alarm, Timekeeper
 
 
 class Timer(Alarm):
@@ -23,12 +23,13 @@ class Timer(Alarm):
         self._handle = handle
 
     def is_pending(self) -> bool:
-        return self._handle._scheduled and not self._handle.cancelled()  # type: ignore[attr-defined]
+        return is_scheduled(self._handle) and not self._handle.cancelled()
 
 
 class TaskSleep(Alarm):
     def __init__(self, future: Future[Any], result: object) -> None:
         self._future, self._result, self._loop = future, result, future.get_loop()
+        self.sleeper = running_task()
 
     def is_pending(self) -> bool:
         return not self._future.done() and not self._loop.is_closed()
@@ -61,12 +62,14 @@ class Loops:
 
     def _follows(self, loop: BaseEventLoop) -> bool:
         """A loop joins when a worker first runs it, so it may be older than the bridge."""
-        if loop not in self._skipped and asyncio._get_running_loop() is loop and self._is_worker():
-            self._skipped[loop] = 0
+        if loop not in self._skipped and self._is_worker():
+            with suppress(RuntimeError):  # none is running
+                if asyncio.get_running_loop() is loop:
+                    self._skipped[loop] = 0
         return loop in self._skipped
 
     @contextmanager
-    def conducted(self, conductor: Conductor) -> Iterator[None]:
+    def kept_by(self, timekeeper: Timekeeper) -> Iterator[None]:
         real_call_at, real_call_later = BaseEventLoop.call_at, BaseEventLoop.call_later
 
         def time(loop: BaseEventLoop) -> float:
@@ -75,12 +78,12 @@ class Loops:
         def call_at(loop: BaseEventLoop, when: float, callback: Any, *arguments: Any, **options: Any) -> TimerHandle:
             handle = real_call_at(loop, when, callback, *arguments, **options)
             if self._follows(loop) and 0 < (delay := when - loop.time()) < math.inf:
-                conductor.add(Timer(handle), math.ceil(delay * 1000) / 1000)  # the caller read the time a moment ago
+                timekeeper.add(Timer(handle), math.ceil(delay * 1000) / 1000)  # the caller read the time a moment ago
             return handle
 
         def call_later(loop: BaseEventLoop, delay: float, callback: Any, *arguments: Any, **options: Any) -> Handle:
             if callback is END_OF_SLEEP and delay < math.inf and self._follows(loop):
-                conductor.add(TaskSleep(*arguments), delay)
+                timekeeper.add(TaskSleep(*arguments), delay)
                 return Handle(callback, arguments, loop)  # only ever cancelled, and by then its future is done
             return real_call_later(loop, delay, callback, *arguments, **options)
 
@@ -90,8 +93,7 @@ class Loops:
         finally:
             # A loop that outlives the bridge goes back to real time, and its timers must go with it.
             for loop, skipped in self._skipped.items():
-                for handle in loop._scheduled:  # type: ignore[attr-defined]
-                    handle._when -= skipped
+                bring_timers_forward(loop, skipped)
 
 
 def _call_soon(loop: asyncio.AbstractEventLoop, callback: Callable[..., None], *arguments: object) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from mockapi.core import bundled
 from mockapi.core.time import format_instant, parse_instant
 
-SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock", "records")
+SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock", "records", "token_lifetime")
 SERVE_OPTIONS = (
     *("limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"),
     *("upstream_header", "record", "host", "port", "allow_host", "certfile", "keyfile"),
@@ -67,7 +67,7 @@ def read_markers(test: pytest.Item) -> Wanted:
     if given.get("record"):
         given["record"] = folders[0] / _locate(given["record"], (), ())
     serve = [word for name in SERVE_OPTIONS for word in _words(name.replace("_", "-"), given.get(name))]
-    sandbox = {"speed": int(real_time)} | {name: given[name] for name in SANDBOX_OPTIONS if name in given}
+    sandbox = {"speed": int(real_time)} | {name: given[name] for name in SANDBOX_OPTIONS if given.get(name) is not None}
     return Wanted(target or None, tuple(serve), sandbox, real_time)
 
 

@@ -17,13 +17,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
-        "mockapi(target, *, plan, now, seed, from_, limit, dialect, strict_auth, real_time, ...): "
+        "mockapi(target, *, plan, now, seed, from_, records, limit, dialect, stateless, real_time, ...): "
         "what the mockapi fixture serves, and how its sandbox starts.",
     )
 
 
 @pytest.fixture(scope="session")
 def _mockapi_session(pytestconfig: pytest.Config) -> Iterator[Session]:
+    # Not `lazy from`: pytest reads every name of a plugin in its search for fixtures, which would load these.
     from mockapi.testing.servers import Servers
     from mockapi.testing.session import Session
 

@@ -27,7 +27,7 @@ class Session:
             raise pytest.fail.Exception(f"mockapi: {problem}", pytrace=False) from None
         test.stash[SANDBOX] = sandbox
         try:
-            with nullcontext() if wanted.real_time else bridged(sandbox):
+            with nullcontext() if wanted.real_time else bridged(sandbox, frozen_at=sandbox.opened_at):
                 yield sandbox
         finally:
             del test.stash[SANDBOX]

@@ -24,7 +24,7 @@ class Threads:
         works = thread is self._owner or not thread.daemon or type(thread).__module__.startswith(POOLS_OF_DAEMONS)
         return works and os.getpid() == self._process
 
-    def at_rest(self, parked: Set[int | None], expecting: Callable[[], bool]) -> bool:
+    def at_rest(self, parked: Set[object], expecting: Callable[[], bool]) -> bool:
         """Whether every worker was blocked, and stayed so, at a moment when `expecting` was false."""
         if not self._kernel_tells:
             return self._used_no_processor(parked, expecting)
@@ -34,7 +34,7 @@ class Threads:
         before = _blocked(excused)
         return before is not None and not expecting() and _blocked(excused) == before
 
-    def _used_no_processor(self, parked: Set[int | None], expecting: Callable[[], bool]) -> bool:
+    def _used_no_processor(self, parked: Set[object], expecting: Callable[[], bool]) -> bool:
         """Without Linux's /proc, the evidence of rest is a few quiet milliseconds."""
         if expecting():
             return False
@@ -45,7 +45,7 @@ class Threads:
         return not expecting() and time.process_time() - time.thread_time() - before < SETTLING * IDLE_SHARE
 
 
-def _blocked(excused: Set[int | None]) -> dict[str, list[tuple[bytes, bytes]]] | None:
+def _blocked(excused: Set[object]) -> dict[str, list[tuple[bytes, bytes]]] | None:
     """How often each thread has been switched to, or None if one of them is not blocked."""
     activity = {}
     for task in TASKS.iterdir():

@@ -122,7 +122,7 @@ def test_a_daemon_sleeps_for_real(elapsed):
 
 
 def test_a_sleep_ends_in_real_time_beside_a_held_answer(mockapi, address, elapsed, monkeypatch):
-    monkeypatch.setattr("mockapi.testing.conductor.PATIENCE", 0.01)
+    monkeypatch.setattr("mockapi.testing.timekeeper.PATIENCE", 0.01)
     mockapi.inject(hold=True)
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(requests.get, **address)

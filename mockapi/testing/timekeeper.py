@@ -18,8 +18,8 @@ class Alarm:
     """In microseconds on the sandbox's clock."""
     overdue_at = math.inf
     """On the real monotonic clock."""
-    thread: int | None = None
-    """The native id of the thread that can do nothing until it rings."""
+    sleeper: object = None
+    """The task, or the native id of the thread, that can do nothing until it rings."""
 
     def is_pending(self) -> bool:
         return True
@@ -34,7 +34,7 @@ class Alarm:
 
 class Sleep(Alarm):
     def __init__(self) -> None:
-        self.thread = threading.get_native_id()
+        self.sleeper = threading.get_native_id()
         self._rung = threading.Event()
         self._failure: Exception | None = None
 
@@ -57,14 +57,14 @@ class Sleep(Alarm):
             raise self._failure
 
 
-class Conductor:
+class Timekeeper:
     def __init__(
         self,
         now: int,
         *,
         advance: Callable[[float], int],
         moved: Callable[[int, float], None],
-        at_rest: Callable[[Set[int | None]], bool],
+        at_rest: Callable[[Set[object]], bool],
     ) -> None:
         """`advance` moves the sandbox. `moved` is told the new instant, and the seconds skipped to reach it."""
         self._now, self._advance, self._moved, self._at_rest = now, advance, moved, at_rest
@@ -74,7 +74,7 @@ class Conductor:
         self._alarms: list[Alarm] = []
         self._changes = 0
         self._closed = False
-        self._thread = threading.Thread(target=self._conduct, name="mockapi-conductor", daemon=True)
+        self._thread = threading.Thread(target=self._keep_time, name="mockapi-timekeeper", daemon=True)
 
     def add(self, alarm: Alarm, seconds: float) -> None:
         with self.lock:
@@ -112,13 +112,13 @@ class Conductor:
                 alarm.ring(failure)
         self._alarms = [it for it in self._alarms if it.due > until]
 
-    def _conduct(self) -> None:
+    def _keep_time(self) -> None:
         pause = SHORTEST_PAUSE
         while True:
             with self.lock:
                 changes, pending = self._changes, [it for it in self._alarms if it.is_pending()]
             # Asked without the lock, or a thread that waits for it would look idle.
-            at_rest = any(it.is_awaited() for it in pending) and self._at_rest({it.thread for it in pending})
+            at_rest = any(it.is_awaited() for it in pending) and self._at_rest({it.sleeper for it in pending})
             with self.lock:
                 if self._closed:
                     return
