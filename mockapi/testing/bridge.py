@@ -4,9 +4,8 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from mockapi.control.client import Sandbox
@@ -14,6 +13,7 @@ from mockapi.core.time import EPOCH, MICROSECOND, parse_instant
 from mockapi.testing.callers import Callers
 from mockapi.testing.internals import FAKE_CALENDARS, FAKE_CLOCKS, frozen, ignored_by_the_user
 from mockapi.testing.loops import Loops
+from mockapi.testing.patching import replaced
 from mockapi.testing.rebinding import Rebinder
 from mockapi.testing.threads import Threads
 from mockapi.testing.timekeeper import Sleep, Timekeeper
@@ -99,12 +99,13 @@ def bridged(sandbox: Sandbox, *, frozen_at: str | None = None) -> Iterator[Sandb
         at_rest=lambda asleep: threads.at_rest(asleep, lambda: traffic.expecting(asleep)),
     )
     ignored = (*ON_REAL_TIME, *ignored_by_the_user())
-    with ExitStack() as patches:
-        move_to = patches.enter_context(frozen(EPOCH + start * MICROSECOND, ignored))
-        patches.enter_context(REBINDER.rebound((*ignored, "freezegun.")))
-        patches.enter_context(traffic.watching())
-        patches.enter_context(loops.kept_by(timekeeper))
-        patches.enter_context(patch.multiple(sandbox, call=call, workers=workers))
-        patches.enter_context(patch.object(SLEEP, "bridge", (timekeeper, threads)))
-        patches.callback(timekeeper.close)
+    with (
+        frozen(EPOCH + start * MICROSECOND, ignored) as move_to,
+        REBINDER.rebound((*ignored, "freezegun.")),
+        traffic.watching(),
+        loops.kept_by(timekeeper),
+        replaced(sandbox, call=call, workers=workers),
+        replaced(SLEEP, bridge=(timekeeper, threads)),
+        closing(timekeeper),
+    ):
         yield sandbox

@@ -6,13 +6,15 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
+from types import SimpleNamespace
 from typing import Any
-from unittest.mock import patch
 
 import freezegun
 from freezegun import api, config
+
+from mockapi.testing.patching import replaced
 
 END_OF_SLEEP = asyncio.futures._set_result_unless_cancelled  # type: ignore[attr-defined]
 """The callback that `asyncio.sleep` gives to `call_later`."""
@@ -42,18 +44,23 @@ def ignored_by_the_user() -> list[str]:
 def frozen(start: datetime, on_real_time: tuple[str, ...]) -> Iterator[Callable[[datetime], None]]:
     """Freezes the modules `time` and `datetime`, and gives what moves them.
 
-    freezegun would also read every attribute of every other module, which is slow and sets off lazy imports. Ignoring
-    them all while it starts and stops leaves those to `rebinding`.
+    freezegun would also read every attribute of every other module, which is slow and sets off lazy imports. It is
+    shown no modules, which leaves them to `rebinding`.
     """
     freezer = freezegun.freeze_time(start)
-    freezer.ignore = ("",)
-    with ExitStack() as patches:
-        patches.callback(vars(time).pop, "clock", None)  # freezegun leaves `time.clock = None` behind
-        patches.enter_context(patch.object(api, "call_stack_inspection_limit", 1))
-        # Generated SDKs import their models late, and pydantic refuses a field whose type is freezegun's stand-in.
-        for fake, kind in ((api.FakeDate, "date"), (api.FakeDatetime, "datetime")):
-            schema = staticmethod(lambda source, handler, kind=kind: {"type": kind})
-            patches.enter_context(patch.object(fake, "__get_pydantic_core_schema__", schema, create=True))
-        move_to = patches.enter_context(freezer).move_to
-        api.ignore_lists[-1] = on_real_time
-        yield move_to
+    freezer.ignore = on_real_time
+    try:
+        with (
+            replaced(api, call_stack_inspection_limit=1, sys=SimpleNamespace(modules={})),
+            _known_to_pydantic(api.FakeDate, "date"),
+            _known_to_pydantic(api.FakeDatetime, "datetime"),
+            freezer as clock,
+        ):
+            yield clock.move_to
+    finally:
+        vars(time).pop("clock", None)  # freezegun leaves `time.clock = None` behind
+
+
+def _known_to_pydantic(fake: type, kind: str) -> AbstractContextManager[None]:
+    """Generated SDKs import their models late, and pydantic refuses a field whose type is freezegun's stand-in."""
+    return replaced(fake, __get_pydantic_core_schema__=staticmethod(lambda source, handler: {"type": kind}))

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
-from unittest.mock import patch
 
 from mockapi.testing.callers import running_task
 from mockapi.testing.internals import END_OF_SLEEP, bring_timers_forward, is_scheduled
+from mockapi.testing.patching import replaced
 from mockapi.testing.timekeeper import Alarm, Timekeeper
 
 
@@ -88,7 +88,7 @@ class Loops:
             return real_call_later(loop, delay, callback, *arguments, **options)
 
         try:
-            with patch.multiple(BaseEventLoop, time=time, call_at=call_at, call_later=call_later):
+            with replaced(BaseEventLoop, time=time, call_at=call_at, call_later=call_later):
                 yield
         finally:
             # A loop that outlives the bridge goes back to real time, and its timers must go with it.

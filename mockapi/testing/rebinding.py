@@ -11,40 +11,37 @@ from contextlib import contextmanager
 from types import FunctionType, LazyImportType, ModuleType
 from typing import Any
 
-from msgspec import Struct
-
-type Swaps = Mapping[int, Any]
-"""By the id of what is replaced."""
+type Place = tuple[Any, Any, tuple[int, Any], str]
+"""What may hold a clock, as a mapping; the key; the place's identity from one search to the next; its module's name."""
 
 
-class Place(Struct):
-    """A module's dictionary, a class or a function, and the name under which it may hold a clock."""
+class Attributes:
+    """A class's, as far as a place needs a mapping."""
 
-    module: str
-    owner: Any
-    name: str
+    def __init__(self, owner: type) -> None:
+        self._owner = owner
 
-    def swapped(self, swaps: Swaps) -> Any:
-        """What it should hold instead, or None."""
-        if type(self.owner) is dict:
-            return swaps.get(id(self.owner.get(self.name)))
-        if type(self.owner) is not FunctionType:
-            held = vars(self.owner).get(self.name)
-            new = swaps.get(id(held.__func__ if type(held) is staticmethod else held))
-            return staticmethod(new) if new and (type(new) is FunctionType or type(held) is staticmethod) else new
-        old = getattr(self.owner, self.name) or ()
-        if type(old) is dict:
-            new = {key: swaps.get(id(it), it) for key, it in old.items()}
-            return new if any(id(it) in swaps for it in old.values()) else None
-        return tuple(swaps.get(id(it), it) for it in old) if any(id(it) in swaps for it in old) else None
+    def get(self, name: str) -> object:
+        held = vars(self._owner).get(name)
+        return held.__func__ if type(held) is staticmethod else held
 
-    def swap(self, swaps: Swaps) -> None:
-        if (new := self.swapped(swaps)) is None:
-            return
-        if type(self.owner) is dict:
-            self.owner[self.name] = new
-        else:
-            setattr(self.owner, self.name, new)
+    def __setitem__(self, name: str, value: Any) -> None:
+        is_static = type(value) is FunctionType or type(vars(self._owner)[name]) is staticmethod
+        setattr(self._owner, name, staticmethod(value) if is_static else value)
+
+
+class Defaults:
+    """A function's positional ones, likewise."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self._function = function
+
+    def get(self, index: int) -> object:
+        return dict(enumerate(self._function.__defaults__ or ())).get(index)
+
+    def __setitem__(self, index: int, value: object) -> None:
+        old = self._function.__defaults__ or ()
+        self._function.__defaults__ = (*old[:index], value, *old[index + 1 :])
 
 
 class Rebinder:
@@ -55,7 +52,7 @@ class Rebinder:
         pairs = [*anywhere.items(), *at_top_level.items()]
         self._forth, self._back = {id(real): it for real, it in pairs}, {id(it): real for real, it in pairs}
         self._wanted_anywhere = {id(it) for pair in anywhere.items() for it in pair}
-        self._modules: list[object] = []
+        self._imports: object = None
         self._dictionaries: list[dict[str, Any]] = []
         self._sizes: list[int] = []
         self._places: list[Place] = []
@@ -64,52 +61,63 @@ class Rebinder:
     @contextmanager
     def rebound(self, ignored: tuple[str, ...]) -> Iterator[None]:
         """A stand-in that was there before stays. One that a module picked up meanwhile is taken back too."""
+        forth, back, not_ours = self._forth, self._back, set()
         places = self._find()
-        not_ours = {(id(it.owner), it.name) for it in places if it.swapped(self._back) is not None}
         try:
-            for place in places:
-                if not place.module.startswith(ignored):
-                    place.swap(self._forth)
+            for owner, key, identity, module in places:
+                held = id(owner.get(key))
+                if held in back:
+                    not_ours.add(identity)
+                elif held in forth and not module.startswith(ignored):
+                    owner[key] = forth[held]
             yield
         finally:
-            for place in self._find():
-                if (id(place.owner), place.name) not in not_ours:
-                    place.swap(self._back)
+            for owner, key, identity, _ in self._find():
+                if (held := id(owner.get(key))) in back and identity not in not_ours:
+                    owner[key] = back[held]
 
     def _find(self) -> list[Place]:
-        if list(sys.modules.values()) == self._modules and list(map(len, self._dictionaries)) == self._sizes:
+        imports = len(sys.modules), next(reversed(sys.modules.values()))  # each import goes to the end
+        if imports == self._imports and list(map(len, self._dictionaries)) == self._sizes:
             return self._places
-        loaded, searched = sys.modules.copy(), {}
-        dictionaries, sizes = [], []
-        for name, module in loaded.items():
+        searched, dictionaries = {}, []
+        for name, module in sys.modules.copy().items():
             if issubclass(type(module), ModuleType):
                 members = object.__getattribute__(module, "__dict__")
                 found = self._searched.get(id(members))
                 if found is None or found[0] != len(members):
-                    found = len(members), list(self._search(name, members, members))
+                    found = len(members), list(self._search(name, members))
                 searched[id(members)] = found
                 dictionaries.append(members)
-                sizes.append(found[0])
-        self._modules, self._dictionaries, self._sizes = list(loaded.values()), dictionaries, sizes
-        self._searched, self._places = searched, [it for _, places in searched.values() for it in places]
+        self._imports, self._dictionaries, self._searched = imports, dictionaries, searched
+        self._sizes = [searched[id(it)][0] for it in dictionaries]
+        self._places = [it for _, places in searched.values() for it in places]
         return self._places
 
-    def _search(self, module: str, owner: object, members: Mapping[str, Any]) -> Iterator[Place]:
-        is_module, wanted = owner is members, self._wanted_anywhere
-        for name, member in list(members.items()):
-            value: Any = member.__func__ if type(member) in (staticmethod, classmethod) else member
-            if id(value) in wanted or (is_module and self._may_be_a_clock(name, value)):
-                yield Place(module, owner, name)
-            elif type(value) is FunctionType:
-                while type(vars(value).get("__wrapped__")) is FunctionType:
-                    value = vars(value)["__wrapped__"]
-                if value.__defaults__ and not wanted.isdisjoint(map(id, value.__defaults__)):
-                    yield Place(module, value, "__defaults__")
-                if value.__kwdefaults__ and not wanted.isdisjoint(map(id, value.__kwdefaults__.values())):
-                    yield Place(module, value, "__kwdefaults__")
-            elif is_module and issubclass(type(value), type) and vars(value).get("__module__") == module:
-                yield from self._search(module, value, vars(value))
+    def _search(self, module: str, members: dict[str, Any]) -> Iterator[Place]:
+        for name, value in list(members.items()):
+            # A `sleep` may be mocked just now, and a lazy import turns into its value with no change of size.
+            if id(value) in self._forth or id(value) in self._back or name == "sleep" or type(value) is LazyImportType:
+                yield members, name, (id(members), name), module
+            if type(value) is FunctionType:
+                yield from self._search_function(module, value)
+            elif issubclass(type(value), type) and vars(value).get("__module__") == module:
+                yield from self._search_class(module, value)
 
-    def _may_be_a_clock(self, name: str, value: object) -> bool:
-        """A `sleep` may be mocked just now, and a lazy import turns into its value with no change of size."""
-        return name == "sleep" or type(value) is LazyImportType or id(value) in self._forth or id(value) in self._back
+    def _search_class(self, module: str, owner: type) -> Iterator[Place]:
+        for name, member in list(vars(owner).items()):
+            value = member.__func__ if type(member) in (staticmethod, classmethod) else member
+            if id(value) in self._wanted_anywhere:
+                yield Attributes(owner), name, (id(owner), name), module
+            elif type(value) is FunctionType:
+                yield from self._search_function(module, value)
+
+    def _search_function(self, module: str, function: FunctionType) -> Iterator[Place]:
+        while type(inner := getattr(function, "__wrapped__", None)) is FunctionType:
+            function = inner
+        for index, value in enumerate(function.__defaults__ or ()):
+            if id(value) in self._wanted_anywhere:
+                yield Defaults(function), index, (id(function), index), module
+        for name, value in (function.__kwdefaults__ or {}).items():
+            if id(value) in self._wanted_anywhere:
+                yield function.__kwdefaults__, name, (id(function), name), module

@@ -6,14 +6,14 @@ import socket
 import ssl
 import weakref
 from collections.abc import Callable, Container, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from threading import get_ident, get_native_id
 from typing import Any
-from unittest.mock import patch
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
 
 from mockapi.testing.callers import Callers, running_task
+from mockapi.testing.patching import replaced
 
 REQUEST_LINE = re.compile(rb"([A-Z]+) (/_mock/)?")
 
@@ -74,20 +74,15 @@ class Traffic:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        wrappers: list[tuple[object, tuple[str, ...], Callable[..., Any]]] = [
-            (socket, ("getaddrinfo",), self._negotiate),
-            (socket.socket, ("connect",), self._connect),
-            (socket.socket, ("send", "sendall"), self._send),
-            (socket.socket, ("sendmsg",), self._send_pieces),
-            (socket.socket, ("recv", "recv_into"), self._receive),
-            (ssl.SSLSocket, ("do_handshake",), self._negotiate),
-            (ssl.SSLSocket, ("send",), self._send),
-            (ssl.SSLSocket, ("recv", "recv_into"), self._receive),
-        ]
-        with ExitStack() as patches:
-            for owner, names, wrap in wrappers:
-                for name in names:
-                    patches.enter_context(patch.object(owner, name, wrap(getattr(owner, name))))
+        plain, secure = socket.socket, ssl.SSLSocket
+        on_both = {"send": self._send, "recv": self._receive, "recv_into": self._receive}
+        on_plain = on_both | {"connect": self._connect, "sendall": self._send, "sendmsg": self._send_pieces}
+        on_secure = on_both | {"do_handshake": self._negotiate}
+        with (
+            replaced(socket, getaddrinfo=self._negotiate(socket.getaddrinfo)),
+            replaced(secure, **{name: wrap(getattr(secure, name)) for name, wrap in on_secure.items()}),
+            replaced(plain, **{name: wrap(getattr(plain, name)) for name, wrap in on_plain.items()}),
+        ):
             yield
 
     def _is_mock(self, address: object) -> bool:
