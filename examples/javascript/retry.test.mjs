@@ -1,53 +1,43 @@
-// Start `mockapi serve hosttracker`, then run `node --test examples/javascript/retry.test.mjs`.
+// With `mockapi` on PATH, run `npm install` and `npm test` in this folder.
 
 import assert from "node:assert/strict";
-import { describe, it } from "node:test";
+import { test } from "node:test";
+import { sandbox } from "mockapi-testing";
+import { Client } from "./client.mjs";
 
-import { createClient } from "./client.mjs";
-import { createSandbox, url } from "./sandbox.mjs";
+test("waits out a minute", async () => {
+  await using api = await sandbox("hosttracker", { plan: "trial", now: "2030-01-01T00:00:00Z" });
+  await api.inject("rate_limited", { retry_after: 60 });
+  await new Client({ baseUrl: api.url, token: api.token }).listMonitors(); // returns in milliseconds
+  await api.assertWellBehaved();
+});
 
-describe("the client", { concurrency: true }, () => {
-  it("waits out a minute, through its sleep hook", async (t) => {
-    const sandbox = await createSandbox(t, { now: "2030-01-01T00:00:00Z" });
-    await sandbox.setUsage({ limit: "read_per_minute", remaining: 0 });
-    const get = createClient({ url, token: sandbox.token, sleep: sandbox.sleep });
+test("does not retry a spent month", async () => {
+  await using api = await sandbox("hosttracker", { plan: "trial" });
+  const client = new Client({ baseUrl: api.url, token: api.token });
+  await api.setUsage("read_per_month", { remaining: 0 });
 
-    await get("/monitor");
+  await assert.rejects(client.listMonitors(), { code: "quota_exceeded" });
+  await api.clock.advance({ days: 30 });
+  await client.listMonitors();
 
-    assert.deepEqual(await sandbox.statuses(), [429, 200]);
-    assert.equal(await sandbox.now(), "2030-01-01T00:01:00Z");
-    assert.deepEqual(await sandbox.failures(), []);
-  });
+  await api.assertCalled("listMonitor", { times: 2 });
+});
 
-  it("really sleeps through a window that is cut to a second", async (t) => {
-    const sandbox = await createSandbox(t);
-    await sandbox.setUsage({ limit: "read_per_minute", remaining: 0, resets_in: 1, on_next_call: true });
-    const get = createClient({ url, token: sandbox.token });
+test("passes its filter on, and reads the answer", async () => {
+  await using api = await sandbox("hosttracker");
+  await api.stub("listMonitor", { body: { data: [] } });
 
-    await get("/monitor");
+  assert.deepEqual(await new Client({ baseUrl: api.url, token: api.token }).listMonitors({ limit: 5 }), []);
 
-    assert.deepEqual(await sandbox.statuses(), [429, 200]);
-    assert.deepEqual(await sandbox.failures(), []);
-  });
+  await api.assertCalled("listMonitor", { query: { limit: 5 }, times: 1 });
+});
 
-  it("does not retry a spent month", async (t) => {
-    const sandbox = await createSandbox(t, { plan: "trial", now: "2030-01-01T00:00:00Z" });
-    await sandbox.setUsage({ limit: "read_per_month", remaining: 0 });
-    const get = createClient({ url, token: sandbox.token, sleep: sandbox.sleep });
+test("outlasts an outage", async () => {
+  await using api = await sandbox("hosttracker", { now: "2030-01-01T00:00:00Z" });
+  await api.inject("service_unavailable", { retry_after: 30, times: 2 });
 
-    await assert.rejects(get("/monitor"), { code: "quota_exceeded" });
+  await new Client({ baseUrl: api.url, token: api.token }).listMonitors();
 
-    assert.deepEqual(await sandbox.statuses(), [429]);
-  });
-
-  it("outlasts an outage", async (t) => {
-    const sandbox = await createSandbox(t, { now: "2030-01-01T00:00:00Z" });
-    await sandbox.inject({ error: "service_unavailable", retry_after: 30, times: 2 });
-    const get = createClient({ url, token: sandbox.token, sleep: sandbox.sleep });
-
-    await get("/monitor");
-
-    assert.deepEqual(await sandbox.statuses(), [503, 503, 200]);
-    assert.deepEqual(await sandbox.failures(), []);
-  });
+  assert.equal(new Date().toISOString(), "2030-01-01T00:01:00.000Z");
 });

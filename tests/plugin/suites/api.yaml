@@ -8,3 +8,18 @@ paths:
       operationId: ping
       responses:
         "200": {description: Pong., content: {application/json: {example: {pong: true}}}}
+    post:
+      operationId: poke
+      requestBody: {content: {application/json: {schema: {type: object}}}}
+      responses:
+        "200": {description: Poked., content: {application/json: {example: {poked: true}}}}
+  /ticks:
+    get:
+      operationId: ticks
+      responses:
+        "200":
+          description: Three events.
+          content: {text/event-stream: {example: "data: 1\n\ndata: 2\n\ndata: 3\n\n"}}
+webhooks:
+  pinged:
+    post: {requestBody: {content: {application/json: {example: {pong: true}}}}}

@@ -7,3 +7,4 @@ plans:
   pro: {limits: {burst: {allow: 600, per: minute}}}
 sandboxes:
   spent: {plan: free, token: spent-token, remaining: {burst: 0}}
+streams: {pace: 20ms}
