@@ -44,7 +44,8 @@ function listen(listener) {
     return jestListeners.push(listener) > 0;
   }
   const test = /** @type {any} */ (require("node:test").getTestContext());
-  test?.after?.(() => test.error && listener([test.error], (text) => test.diagnostic(text)));
+  const print = (text) => text.split("\n").forEach((line) => void test.diagnostic(line));
+  test?.after?.(() => test.error && listener([test.error], print));
   return Boolean(test?.after);
 }
 
