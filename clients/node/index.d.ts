@@ -45,6 +45,7 @@ export interface SandboxOptions {
   page_size?: number;
   /** Of OAuth access tokens, in seconds. */
   token_lifetime?: number;
+  odd_pages?: "empty-page" | "empty-last-page" | "last-null" | "last-absent" | "last-blank";
   records?: Record<string, Records>;
   stock?: { operation: string; count: number };
 }
@@ -276,6 +277,11 @@ export interface Answer {
   status?: number;
   /** An object is merged over the operation's sample. */
   body?: Json;
+  /** A body of bytes. */
+  body_base64?: string;
+  /** The events of a stream. */
+  events?: Json[];
+  content_type?: string;
   example?: string;
   headers?: Record<string, string | null>;
   /** The default is for ever. */

@@ -61,3 +61,26 @@ def test_a_batch_job_waits_out_a_fortnight(mockapi):
 
     assert datetime.now(UTC) == datetime(2030, 1, 15, tzinfo=UTC)
     mockapi.assert_well_behaved()
+
+
+@pytest.mark.mockapi(records={"monitors": 5})
+def test_a_page_holds_what_was_asked_for(mockapi):
+    with HostTracker(base_url=mockapi.url, token=mockapi.token) as client:
+        assert len(client.monitors.list_monitor(limit=2).data) == 2
+
+    mockapi.assert_called("listMonitor", query={"limit": 2}, times=1)
+
+
+def test_a_stub_gives_one_test_its_own_answer(mockapi):
+    mockapi.stub("listMonitor", body={"data": []}, times=1)
+
+    with HostTracker(base_url=mockapi.url, token=mockapi.token) as client:
+        assert client.monitors.list_monitor().data == []
+        assert client.monitors.list_monitor().data != []
+
+
+def test_a_bad_page_size_is_reported(mockapi):
+    with HostTracker(base_url=mockapi.url, token=mockapi.token) as client, pytest.raises(HostTrackerError):
+        client.monitors.list_monitor(limit=-1)
+
+    mockapi.assert_well_behaved(expect="invalid-request")

@@ -2,6 +2,7 @@ import json
 import socket
 
 import pytest
+import trustme
 
 pytest_plugins = ["pytester"]
 
@@ -71,6 +72,37 @@ def test_markers_set_up_the_server_and_the_sandbox(project, run):
             assert mockapi.call("GET", "/clock")["speed"] == 1
     """)
     run().assert_outcomes(passed=5)
+
+
+def test_the_marker_takes_records_an_upstream_and_a_certificate(project, run, live):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(project.path / "ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(project.path / "server.pem")
+    with live("hosttracker").sandbox() as real:
+        project.makepyfile(f"""{PRELUDE}
+        def get(mockapi, path, **options):
+            return requests.get(mockapi.url + path, headers={{"Authorization": f"Bearer {{mockapi.token}}"}}, **options)
+
+        @pytest.mark.mockapi(records={{"monitors": 7}}, upstream="{real.url}", record="calls.yaml")
+        @pytest.mark.mockapi(upstream_header={{"Authorization": "Bearer {real.token}"}})
+        def test_upstream(mockapi):
+            assert len(mockapi.records("monitors")) == 7
+            assert get(mockapi, "/monitor").status_code == 200
+            mockapi.assert_no_drift()
+
+        @pytest.mark.mockapi("mock.yaml", certfile="server.pem", stateless=True, allow_outbound=["hooks.example"])
+        def test_tls(mockapi):
+            from concurrent.futures import ThreadPoolExecutor
+            mockapi.inject(delay=0.03)
+            started = time.time()
+            with ThreadPoolExecutor(1) as pool:
+                answered = pool.submit(lambda: (get(mockapi, "/ping", verify="ca.pem").ok, time.time() - started))
+                time.sleep(3600)
+            assert (mockapi.url[:6], answered.result()) == ("https:", (True, 0))
+        """)
+        run().assert_outcomes(passed=2)
+        real.assert_called("listMonitor", times=1)
+    assert "listMonitor" in (project.path / "calls.yaml").read_text()
 
 
 def test_a_relative_target_is_looked_for_from_the_test_upwards(project, run, monkeypatch):

@@ -2,16 +2,15 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 pytest_plugins = ["pytester"]
 SUITES = Path(__file__).parent / "suites"
 
 
-@pytest.mark.parametrize(("suite", "cases"), [("sleeping.py", 20), ("workers.py", 15), ("tasks.py", 17)])
-def test_sleeps_move_the_clock(project, run, suite, cases):
+def test_sleeps_move_the_clock(project, run):
     shutil.copytree(SUITES, project.path, dirs_exist_ok=True)
-    run(suite, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error").assert_outcomes(passed=cases)
+    suites = ["sleeping.py", "workers.py", "tasks.py", "streams.py", "callers.py", "tokens.py"]
+    result = run(*suites, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error")
+    result.assert_outcomes(passed=20 + 15 + 17 + 7 + 11 + 1)
 
 
 def test_pytest_reports_true_durations(project, run):
@@ -71,6 +70,64 @@ def test_everything_is_put_back_even_after_a_failure(project, run):
     )
     result = run("-rA")
     result.stdout.fnmatch_lines(["PASSED *test_afterwards", "FAILED *test_that_fails - Failed: on purpose"])
+
+
+def test_lazy_imports_stay_lazy_and_a_failed_set_up_restores_the_clock(project, run):
+    project.makepyfile(
+        broken="raise RuntimeError('A lazy import was set off.')",
+        sdk="""
+        lazy import broken
+        lazy from broken import anything
+        lazy from datetime import datetime
+        lazy from time import sleep
+        def __getattr__(name): raise RuntimeError('An attribute was asked for.')
+        def __dir__(): return ['on_demand']
+        def nap():
+            sleep(3600)
+            return datetime.now()
+        """,
+        test_it="""
+        import datetime, sys, time, pytest, sdk
+        pytestmark = pytest.mark.mockapi("mock.yaml", now="2090-01-01T00:00:00Z")
+        REAL = datetime.datetime, time.sleep, time.time
+
+        @pytest.mark.parametrize("use", ["sets it off", "finds it loaded"])
+        def test_a_lazy_clock_is_the_sandboxs(mockapi, use):
+            assert sdk.nap().isoformat() == "2090-01-01T01:00:00"
+            assert "broken" not in sys.modules
+
+        @pytest.fixture
+        def sabotage(monkeypatch):
+            monkeypatch.setattr("mockapi.testing.loops.Loops.kept_by", lambda *_: 1 / 0)
+
+        def test_failed_set_up(sabotage, mockapi): ...
+
+        def test_afterwards():
+            assert (datetime.datetime, time.sleep, time.time) == (sdk.datetime, sdk.sleep, time.time) == REAL
+
+        def test_the_fixture_still_works(mockapi):
+            assert time.gmtime().tm_year == 2090
+        """,
+    )
+    run().assert_outcomes(passed=4, errors=1)
+
+
+def test_a_freeze_from_before_the_fixture_outlives_it(project, run):
+    project.makepyfile("""
+        import freezegun, pytest
+        from datetime import datetime
+
+        @pytest.fixture
+        def frozen():
+            with freezegun.freeze_time("2001-01-01"):
+                yield
+                assert datetime.now().year == 2001
+
+        @pytest.mark.mockapi("mock.yaml", now="2090-01-01")
+        def test_it(frozen, mockapi):
+            assert datetime.now().year == 2090
+    """)
+    run().assert_outcomes(passed=1)
 
 
 def test_a_sleep_that_one_test_mocked_is_bridged_in_the_next(project, run):

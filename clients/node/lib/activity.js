@@ -2,8 +2,14 @@
 
 const { subscribe, unsubscribe } = require("node:diagnostics_channel");
 
-/** Node does not say when its thread pool has done a job of crypto or zlib, so each is given this many milliseconds. */
-const POOL_JOB = 25;
+/**
+ * The kinds of job in Node's thread pool, and the most milliseconds that one is waited for. A synchronous crypto call
+ * looks like a job that never ends.
+ */
+const POOL_JOBS = /** @type {const} */ ([
+  [/^FSREQ/, 10_000],
+  [/^(?!HTTP).*REQUEST$|^ZLIB$/, 50],
+]);
 const realNow = () => Number(process.hrtime.bigint()) / 1e6;
 
 /** @typedef {{ path: string, port: string, isAnswered: boolean, isAwaited(): boolean }} Call */
@@ -13,7 +19,8 @@ class Activity {
   #calls = new Map();
   /** @type {Set<import("node:child_process").ChildProcess>} */
   #children = new Set();
-  #poolIsBusyUntil = 0;
+  /** Until when each is waited for, by its id. @type {Map<number, number>} */
+  #jobs = new Map();
   /** @type {Record<string, (message: any) => void>} */
   #channels;
 
@@ -57,22 +64,29 @@ class Activity {
     for (const [name, listener] of Object.entries(this.#channels)) unsubscribe(name, listener);
   }
 
-  /** @param {string} type of an asynchronous resource */
-  started(type) {
-    if (type === "ZLIB" || /^(?!HTTP).*REQUEST$/.test(type)) this.#poolIsBusyUntil = realNow() + POOL_JOB;
+  /** @param {number} id @param {string} type of an asynchronous resource */
+  started(id, type) {
+    const patience = POOL_JOBS.find(([kind]) => kind.test(type))?.[1];
+    if (patience) this.#jobs.set(id, realNow() + patience);
+  }
+
+  /** @param {number} id */
+  calledBack(id) {
+    this.#jobs.delete(id);
   }
 
   isAtRest() {
     for (const [key, { request, response }] of this.#calls) {
       if (request?.destroyed || response?.complete) this.#calls.delete(key);
     }
+    for (const [id, until] of this.#jobs) if (until < realNow()) this.#jobs.delete(id);
     const active = process.getActiveResourcesInfo();
     const isWaitedFor = (child) => active.includes("ProcessWrap") || (child.exitCode ?? child.signalCode) !== null;
     return !(
       this.#calls.values().some((it) => it.isAwaited()) ||
       this.#children.values().some(isWaitedFor) ||
       active.some((it) => /Req|Immediate/.test(it)) ||
-      realNow() < this.#poolIsBusyUntil
+      this.#jobs.size
     );
   }
 }

@@ -42,8 +42,7 @@ function currentBridge() {
 function install() {
   const activity = new Activity((call) => currentBridge()?.count(call));
   const findKeeper = () => currentBridge()?.keeper;
-  const undos = [() => activity.stop(), replaceClocks(findKeeper)];
-  undos.push(catchTimers(findKeeper, (type) => activity.started(type)));
+  const undos = [() => activity.stop(), replaceClocks(findKeeper), catchTimers(findKeeper, activity)];
   return { activity, undo: () => undos.forEach((it) => void it()) };
 }
 

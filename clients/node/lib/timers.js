@@ -101,14 +101,15 @@ const { setTimeout: realTimeout, setImmediate: realImmediate } = /** @type {any}
 
 /**
  * @param {() => Keeper | undefined} findKeeper
- * @param {(type: string) => void} onOther is told of everything else that starts.
+ * @param {{ started(id: number, type: string): void, calledBack(id: number): void }} others hears of everything else.
  */
-function catchTimers(findKeeper, onOther) {
+function catchTimers(findKeeper, others) {
   const seen = new WeakSet();
   const hook = createHook({
     trackPromises: false,
-    init(_id, type, _trigger, resource) {
-      if (type !== "Timeout") return onOther(type);
+    after: (id) => others.calledBack(id),
+    init(id, type, _trigger, resource) {
+      if (type !== "Timeout") return others.started(id, type);
       if (isOurOwn || seen.has(resource)) return;
       seen.add(resource);
       const keeper = findKeeper();

@@ -44,7 +44,7 @@ const CLIENTS = {
 for (const [name, [target, wait, call]] of Object.entries(CLIENTS)) {
   test(`${name} waits out ${wait} s, and is not timed out by the jump`, { timeout: 15_000 }, async () => {
     await using api = await sandbox(target, { now });
-    await api.inject(name === "openai" ? "rate_limit_exceeded" : "rate_limited", { retry_after: wait, delay: 0.02 });
+    await api.inject("rate_limited", { retry_after: wait, delay: 0.02 });
     await api.inject({ delay: 0.02 });
 
     await call(api);

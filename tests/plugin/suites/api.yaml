@@ -1,7 +1,10 @@
 openapi: 3.1.0
 info: {title: Pings, version: "1"}
-components: {securitySchemes: {bearer: {type: http, scheme: bearer}}}
-security: [{bearer: []}]
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: /oauth/token, scopes: {}}}}
+security: [{bearer: []}, {oauth: []}]
 paths:
   /ping:
     get:
