@@ -11,7 +11,19 @@ from msgspec import Struct
 from mockapi.core import bundled
 from mockapi.core.time import format_instant, parse_instant
 
-SANDBOX_OPTIONS = ("plan", "now", "seed", "from_", "speed", "latency", "page_size", "stock", "records", "token_lifetime", "odd_pages")
+SANDBOX_OPTIONS = (
+    "plan",
+    "now",
+    "seed",
+    "from_",
+    "speed",
+    "latency",
+    "page_size",
+    "stock",
+    "records",
+    "token_lifetime",
+    "odd_pages",
+)
 SERVE_OPTIONS = (
     *("limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"),
     *("upstream_header", "record", "host", "port", "allow_host", "certfile", "keyfile"),

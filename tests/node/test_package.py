@@ -1,4 +1,4 @@
-"""The Node package, installed from its packed tarball outside the checkout. One file, so that one install serves all."""
+"""The Node package, installed from its packed tarball outside the checkout. One install serves the whole file."""
 
 import os
 import re

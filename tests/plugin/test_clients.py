@@ -31,7 +31,9 @@ def document():
 
 @pytest.mark.parametrize("client", SOURCES)
 def test_each_control_call_has_a_method_and_each_method_a_call(document, client):
-    served = {(it.upper(), shape(path)) for path, item in document["paths"].items() for it in item if it != "parameters"}
+    served = {
+        (it.upper(), shape(path)) for path, item in document["paths"].items() for it in item if it != "parameters"
+    }
     made = re.findall(r"""\.call\(\s*"([A-Z]+)",\s+f?["`]([^"`?]*)""", SOURCES[client])
     assert {(method, shape(path)) for method, path in made} - {("GET", "/sandboxes/*")} == served
 
@@ -66,7 +68,9 @@ def test_calls_share_one_connection_which_threads_and_forked_children_leave_alon
     assert len(opened) == 1
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda it: server.existing(it).id, ["default", "at-cap"] * 10)) == ["default", "at-cap"] * 10
+        assert (
+            list(pool.map(lambda it: server.existing(it).id, ["default", "at-cap"] * 10)) == ["default", "at-cap"] * 10
+        )
 
     before = len(opened)
     monkeypatch.setattr(os, "getpid", lambda: -1)

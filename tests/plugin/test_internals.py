@@ -43,5 +43,9 @@ def test_freezegun_names_its_stand_ins_and_its_list_of_ignored_modules():
 
 
 def test_no_other_module_imports_freezegun():
-    users = [it.name for it in (ROOT / "mockapi").rglob("*.py") if "import freezegun" in (text := it.read_text()) or "from freezegun" in text]
+    users = [
+        it.name
+        for it in (ROOT / "mockapi").rglob("*.py")
+        if "import freezegun" in (text := it.read_text()) or "from freezegun" in text
+    ]
     assert users == ["internals.py"]
