@@ -61,6 +61,7 @@ export interface ServeOptions {
   allow_outbound?: string | string[];
   upstream?: string;
   upstream_header?: string | string[] | Record<string, string>;
+  upstream_timeout?: number;
   record?: Path;
   host?: string;
   port?: number;

@@ -26,7 +26,7 @@ SANDBOX_OPTIONS = (
 )
 SERVE_OPTIONS = (
     *("limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"),
-    *("upstream_header", "record", "host", "port", "allow_host", "certfile", "keyfile"),
+    *("upstream_header", "upstream_timeout", "record", "host", "port", "allow_host", "certfile", "keyfile"),
 )
 FLAGS = ("strict-auth", "stateless", "watch")
 OPTIONS = ("target", *SANDBOX_OPTIONS, *SERVE_OPTIONS, "real_time")

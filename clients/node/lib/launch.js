@@ -12,7 +12,7 @@ const { Server } = require("./server.js");
 
 const SERVE_OPTIONS = [
   ...["limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"],
-  ...["upstream_header", "record", "host", "port", "allow_host", "certfile", "keyfile"],
+  ...["upstream_header", "upstream_timeout", "record", "host", "port", "allow_host", "certfile", "keyfile"],
 ];
 // The server is stopped when our end of its standard input closes. No exit handler would run for a killed process or
 // for a worker thread that its pool terminates, and the system closes the pipe in every case.
