@@ -3,7 +3,7 @@ info:
   title: HostTracker API v2
   version: '2'
   description: >-
-    An unofficial description of the part of the API that the mock simulates. Instants are Unix seconds.
+    An unofficial description of the API, as the mock serves it. Instants are Unix seconds.
     In a PATCH, a member left out is kept and null clears it. Each `POST <list>/q` is its list with the
     parameters in an optional JSON body, where null means "not sent".
 
@@ -12,6 +12,7 @@ x-shared:
   values:
     - &text {type: string}
     - &label {type: string, maxLength: 1000}
+    - &title {<<: *label, minLength: 1}
     - &flag {type: boolean}
     - &int {type: integer}
     - &int32 {type: integer, minimum: -2147483648, maximum: 2147483647}
@@ -31,12 +32,7 @@ x-shared:
     - &objectOrNull {type: [object, 'null']}
     - &listOrNull {type: [array, 'null']}
     - &idOrNull {<<: [*textOrNull, *id]}
-    - &instantOrNull {<<: [*intOrNull, *instant]}
     - &textsOrNull {<<: [*listOrNull, *texts]}
-    - &idsOrNull {<<: [*listOrNull, *ids]}
-    - &someOrNull {<<: *listOrNull, minItems: 1}
-    - &someTextsOrNull {<<: [*someOrNull, *texts]}
-    - &someIdsOrNull {<<: [*someOrNull, *ids]}
     - &percentOrNull {type: [number, 'null'], minimum: 0, maximum: 100}
     - &closed {type: object, additionalProperties: false}
     - &closedOrNull {<<: [*objectOrNull, *closed]}
@@ -62,6 +58,18 @@ x-shared:
     - &weekDays {type: array, items: {type: string, enum: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]}}
     - &windowState {type: string, enum: [scheduled, active, finished]}
     - &jobState {type: string, enum: [queued, running, succeeded, partial, failed, cancelled, interrupted]}
+    - &groupEvents
+      type: array
+      minItems: 1
+      items: {type: string, enum: [up, down, repeatedlyDown, daily, weekly, monthly, quarterly, yearly]}
+    - &incidentState {type: string, enum: [investigating, identified, monitoring, resolved]}
+    - &incidentKind {type: string, enum: [incident, maintenance]}
+    - &impact {type: string, enum: [minor, major]}
+    - &anyEvent
+      type: string
+      enum: [monitor.down, monitor.up, monitor.repeatedlyDown, incident.opened, incident.closed, monitor.created,
+        monitor.updated, monitor.deleted, maintenance.ended, certificate.expiring, domain.expiring, contact.confirmed,
+        contact.updated, job.completed, job.progress]
   parameters:
     - &repeated {in: query, style: form, explode: true}
     - &commas {<<: *repeated, x-comma-separated: true}
@@ -78,7 +86,13 @@ x-shared:
     - &pathMonitor {<<: *pathId, name: monitorId}
     - &key {name: Idempotency-Key, in: header, schema: *text, description: Replays the first success for 24 hours.}
     - &neededKey {<<: *key, required: true, schema: {type: string, pattern: '[!-~]'}}
-    - &paging {limit: {<<: [*intOrNull, *pageSize]}, cursor: *textOrNull}
+    - &byMonitor {<<: *commas, name: monitor, schema: *ids}
+    - &byContact {<<: *commas, name: contact, schema: *someIds}
+    - &byUrl {<<: *repeated, name: url, schema: *texts}
+    - &like {name: like, in: query, schema: *flag, description: Makes `url` match a part of the address.}
+    - &pathToken {<<: *pathId, schema: {type: string, pattern: '^[-0-9A-Za-z_]{1,100}$'}}
+    - &pathPair {<<: *pathId, schema: {type: string, pattern: '^[-0-9A-Fa-f]{36}_[-0-9A-Fa-f]{36}$'}}
+    - &names {type: array, minItems: 1}
   access:
     - &readAccount {tags: [account], security: [{bearer: ['account:read']}]}
     - &readMonitors {tags: [monitors], security: [{bearer: ['monitor:read']}]}
@@ -88,6 +102,10 @@ x-shared:
     - &readReports {tags: [reports], security: [{bearer: ['subs:read']}]}
     - &readPages {tags: [status pages], security: [{bearer: ['statuspage:read']}]}
     - &writePages {tags: [status pages], security: [{bearer: ['statuspage:write']}]}
+    - &readAlerts {<<: *readReports, tags: [alerts]}
+    - &writeBoth {security: [{bearer: ['monitor:write', 'contact:write']}]}
+    - &readHooks {tags: [webhooks], security: [{bearer: ['webhook:read']}]}
+    - &writeHooks {tags: [webhooks], security: [{bearer: ['webhook:write']}]}
     - &readChecks {tags: [checks], security: [{bearer: ['check:read']}]}
     - &jobs {tags: [jobs], security: [{bearer: []}], x-dynamic-scopes: true}
     - &catalogue {tags: [catalogues], security: &anyone [{}, {bearer: []}]}
@@ -139,7 +157,17 @@ x-shared:
 
 paths:
   /account:
-    patch: {operationId: updateAccount, x-unimplemented: true}
+    patch:
+      <<: {tags: [account], security: [{bearer: ['account:write']}]}
+      operationId: updateAccount
+      summary: Change the holder's details and the account's defaults
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/AccountPatch'}}}}
+      responses:
+        <<: *createRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Account'}}}
     get:
       <<: *readAccount
       operationId: getAccount
@@ -199,10 +227,10 @@ paths:
         - {<<: *commas, name: includeId, schema: *someIds}
         - {<<: *commas, name: type, schema: {<<: *monitorTypes, minItems: 1}}
         - {<<: *commas, name: state, schema: {<<: *monitorStates, minItems: 1}}
-        - {<<: *commas, name: preset, schema: {<<: &presets {type: array, items: *preset}, minItems: 1}}
+        - {<<: *commas, name: preset, schema: {<<: {type: array, items: *preset}, minItems: 1}}
         - {<<: *commas, name: tag, schema: *texts}
-        - {<<: *repeated, name: url, schema: *texts}
-        - {name: like, in: query, schema: *flag}
+        - *byUrl
+        - *like
         - {name: enabled, in: query, schema: *flag}
         - {name: openStat, in: query, schema: *flag}
         - {name: pausedLast, in: query, schema: *flag}
@@ -212,7 +240,7 @@ paths:
         - *to
         - name: sort
           in: query
-          schema: &monitorSort
+          schema:
             type: string
             default: created
             enum: [name, 'name:asc', 'name:desc', state, 'state:asc', 'state:desc', type, 'type:asc', 'type:desc',
@@ -220,20 +248,20 @@ paths:
               'url:asc', 'url:desc', tags, 'tags:asc', 'tags:desc', created, 'created:asc', 'created:desc']
         - &monitorBlocksParam
           <<: *expand
-          schema: &monitorBlocks
+          schema:
             type: array
             items: {type: string, enum: [settings, attached, subscription, maintenance, lastIncident, lastResult,
               lastResult.metrics, lastResult.recheck, spans, uptime, count, summary, '']}
         - &monitorFieldsParam
           <<: *fields
-          schema: &monitorFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, type, name, url, effectiveUrl, state, since, enabled, tags, created,
               updated, openStat, fullLog, interval, cronSchedule, slaTarget, locations, recheck, settings, attached,
               attachedResults, expirationDate, certNotBefore, subscription, maintenance, lastIncident, lastResult,
               uptime, spans, disabledSpans, maintenanceSpans]}
-      responses: &listMonitor
+      responses:
         <<: *refusals
         '200':
           <<: *read
@@ -250,36 +278,6 @@ paths:
         <<: *createRefusals
         '200': {<<: *written, content: {application/json: {schema: {$ref: '#/components/schemas/Monitor'}}}}
         '201': {<<: *created, content: {application/json: {schema: {$ref: '#/components/schemas/Monitor'}}}}
-  /monitor/q:
-    post:
-      <<: *readMonitors
-      operationId: queryMonitor
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                id: *idsOrNull
-                includeId: *someIdsOrNull
-                type: {<<: [*someOrNull, *monitorTypes]}
-                state: {<<: [*someOrNull, *monitorStates]}
-                preset: {<<: [*someOrNull, *presets]}
-                tag: *someTextsOrNull
-                url: *someTextsOrNull
-                like: *flagOrNull
-                enabled: *flagOrNull
-                openStat: *flagOrNull
-                pausedLast: *flagOrNull
-                q: *textOrNull
-                updatedSince: {<<: [*textOrNull, *since]}
-                from: *instantOrNull
-                to: *instantOrNull
-                sort: {anyOf: [*monitorSort, {type: 'null'}]}
-                expand: {<<: [*listOrNull, *monitorBlocks]}
-                fields: {<<: [*listOrNull, *monitorFields]}
-      responses: {<<: [*listMonitor, *withBody]}
   /monitor/{id}:
     parameters: [*pathId]
     get:
@@ -345,31 +343,31 @@ paths:
       parameters:
         - *limit
         - *cursor
-        - {<<: *commas, name: state, schema: {<<: &windowStates {type: array, items: *windowState}, minItems: 1}}
+        - {<<: *commas, name: state, schema: {<<: {type: array, items: *windowState}, minItems: 1}}
         - {<<: *commas, name: monitor, schema: *someIds}
         - *from
         - *to
         - *updatedSince
         - name: sort
           in: query
-          schema: &windowSort
+          schema:
             type: string
             default: from
             enum: [from, 'from:asc', 'from:desc', created, 'created:asc', 'created:desc']
         - &windowBlocksParam
           <<: *expand
-          schema: &windowBlocks
+          schema:
             type: array
             items: {type: string, enum: [monitor, monitor.settings, monitor.subscription, monitor.lastIncident,
               monitor.maintenance, '']}
         - &windowFieldsParam
           <<: *fields
-          schema: &windowFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, name, from, to, durationSec, timezone, recurrence, enabled, state,
               overlimited, suppress, monitorIds, monitors, created, updated]}
-      responses: &listMaintenance
+      responses:
         <<: *refusals
         '200':
           <<: *read
@@ -383,26 +381,6 @@ paths:
       responses:
         <<: *createRefusals
         '201': {<<: *created, content: {application/json: {schema: {$ref: '#/components/schemas/Maintenance'}}}}
-  /maintenance/q:
-    post:
-      <<: *readMonitors
-      operationId: queryMaintenance
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                state: {<<: [*someOrNull, *windowStates]}
-                monitor: *someIdsOrNull
-                from: *instantOrNull
-                to: *instantOrNull
-                updatedSince: {<<: [*textOrNull, *since]}
-                sort: {anyOf: [*windowSort, {type: 'null'}]}
-                expand: {<<: [*listOrNull, *windowBlocks]}
-                fields: {<<: [*listOrNull, *windowFields]}
-      responses: {<<: [*listMaintenance, *withBody]}
   /maintenance/{id}:
     parameters: [*pathId]
     get:
@@ -435,26 +413,11 @@ paths:
       operationId: listMonitorMaintenance
       summary: List the windows that cover a monitor
       parameters: [*limit, *cursor, *windowBlocksParam, *windowFieldsParam]
-      responses: &listMonitorMaintenance
+      responses:
         <<: *itemRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Maintenance'}}}}}}
-  /monitor/{monitorId}/maintenance/q:
-    parameters: [*pathMonitor]
-    post:
-      <<: *readMonitors
-      operationId: queryMonitorMaintenance
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                expand: {<<: [*listOrNull, *windowBlocks]}
-                fields: {<<: [*listOrNull, *windowFields]}
-      responses: {<<: [*listMonitorMaintenance, *withBody]}
 
   /contact:
     get:
@@ -471,25 +434,25 @@ paths:
         - *updatedSince
         - name: sort
           in: query
-          schema: &contactSort
+          schema:
             type: string
             default: created
             enum: [created, 'created:asc', 'created:desc', name, 'name:asc', 'name:desc', address, 'address:asc',
               'address:desc']
         - &contactBlocksParam
           <<: *expand
-          schema: &contactBlocks
+          schema:
             type: array
             items: {type: string, enum: [subscription, template, group, count, summary, '']}
         - &contactFieldsParam
           <<: *fields
-          schema: &contactFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, type, name, address, confirmed, overlimited, alertDelay, sendCost,
               gateway, language, groupedAlerts, billingNotifications, sendNews, mimeType, httpHeaders, templates,
               activePeriod, botId, subscription, groups, created, updated]}
-      responses: &listContact
+      responses:
         <<: *refusals
         '200':
           <<: *read
@@ -504,26 +467,6 @@ paths:
         <<: *createRefusals
         '200': {<<: *written, content: {application/json: {schema: {$ref: '#/components/schemas/Contact'}}}}
         '201': {<<: *created, content: {application/json: {schema: {$ref: '#/components/schemas/Contact'}}}}
-  /contact/q:
-    post:
-      <<: *readContacts
-      operationId: queryContact
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                id: *idsOrNull
-                type: {<<: [*someOrNull, *contactTypes]}
-                confirmed: *flagOrNull
-                q: *textOrNull
-                updatedSince: {<<: [*textOrNull, *since]}
-                sort: {anyOf: [*contactSort, {type: 'null'}]}
-                expand: {<<: [*listOrNull, *contactBlocks]}
-                fields: {<<: [*listOrNull, *contactFields]}
-      responses: {<<: [*listContact, *withBody]}
   /contact/{id}:
     parameters: [*pathId]
     get:
@@ -584,11 +527,11 @@ paths:
         - *cursor
         - &monitorReportFieldsParam
           <<: *fields
-          schema: &monitorReportFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, contact, frequencies, created]}
-      responses: &listMonitorReport
+      responses:
         <<: *itemRefusals
         '200':
           <<: *read
@@ -599,14 +542,6 @@ paths:
       summary: End all of a monitor's report subscriptions
       parameters: [*key]
       responses: *unsubscribed
-  /monitor/{monitorId}/report/q:
-    parameters: [*pathMonitor]
-    post:
-      <<: *readMonitors
-      operationId: queryMonitorReport
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *monitorReportFields]}}}}}
-      responses: {<<: [*listMonitorReport, *withBody]}
   /monitor/{monitorId}/report/{contactId}:
     parameters: [*pathMonitor, {<<: *pathId, name: contactId}]
     get:
@@ -643,11 +578,11 @@ paths:
         - *cursor
         - &contactReportFieldsParam
           <<: *fields
-          schema: &contactReportFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, monitor, frequencies, created]}
-      responses: &listContactReport
+      responses:
         <<: *itemRefusals
         '200':
           <<: *read
@@ -658,14 +593,6 @@ paths:
       summary: End all of a contact's report subscriptions
       parameters: [*key]
       responses: *unsubscribed
-  /contact/{id}/report/q:
-    parameters: [*pathId]
-    post:
-      <<: *readContacts
-      operationId: queryContactReport
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *contactReportFields]}}}}}
-      responses: {<<: [*listContactReport, *withBody]}
   /contact/{id}/report/{monitorId}:
     parameters: [*pathId, *pathMonitor]
     get:
@@ -699,54 +626,29 @@ paths:
       parameters:
         - *limit
         - *cursor
-        - {<<: *commas, name: monitor.id, schema: *someIds}
-        - {<<: *commas, name: monitor.type, schema: {<<: *monitorTypes, minItems: 1}}
-        - {<<: *commas, name: monitor.tag, schema: *texts}
-        - {<<: *repeated, name: monitor.url, schema: *texts}
-        - {name: monitor.like, in: query, schema: *flag}
-        - {name: monitor.q, in: query, schema: *text}
-        - {<<: *commas, name: contact.id, schema: *someIds}
-        - {<<: *commas, name: contact.type, schema: {<<: *contactTypes, minItems: 1}}
-        - {name: contact.confirmed, in: query, schema: *flag}
-        - {name: contact.q, in: query, schema: *text}
+        - &monitorId {<<: *commas, name: monitor.id, schema: *someIds}
+        - &monitorKind {<<: *commas, name: monitor.type, schema: {<<: *monitorTypes, minItems: 1}}
+        - &monitorTag {<<: *commas, name: monitor.tag, schema: *texts}
+        - &monitorUrl {<<: *repeated, name: monitor.url, schema: *texts}
+        - &monitorLike {name: monitor.like, in: query, schema: *flag}
+        - &monitorText {name: monitor.q, in: query, schema: *text}
+        - &contactId {<<: *commas, name: contact.id, schema: *someIds}
+        - &contactKind {<<: *commas, name: contact.type, schema: {<<: *contactTypes, minItems: 1}}
+        - &contactConfirmed {name: contact.confirmed, in: query, schema: *flag}
+        - &contactText {name: contact.q, in: query, schema: *text}
         - &reportFieldsParam
           <<: *fields
-          schema: &reportFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, monitor, contact, frequencies, created]}
-      responses: &listReportSubscription
+      responses:
         <<: *refusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Subscription'}}}}}}
-  /report/q:
-    post:
-      <<: *readReports
-      operationId: queryReportSubscription
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                monitor.id: *someIdsOrNull
-                monitor.type: {<<: [*someOrNull, *monitorTypes]}
-                monitor.tag: *someTextsOrNull
-                monitor.url: *someTextsOrNull
-                monitor.like: *flagOrNull
-                monitor.q: *textOrNull
-                contact.id: *someIdsOrNull
-                contact.type: {<<: [*someOrNull, *contactTypes]}
-                contact.confirmed: *flagOrNull
-                contact.q: *textOrNull
-                fields: {<<: [*listOrNull, *reportFields]}
-              if: {required: [monitor.like], properties: {monitor.like: {const: true}}}
-              then: {required: [monitor.url], properties: {monitor.url: {type: array}}}
-      responses: {<<: [*listReportSubscription, *withBody]}
   /report/{id}:
-    parameters: [{<<: *pathId, schema: {type: string, pattern: '^[-0-9A-Fa-f]{36}_[-0-9A-Fa-f]{36}$'}}]
+    parameters: [*pathPair]
     get:
       <<: *readReports
       operationId: getReportSubscription
@@ -757,8 +659,8 @@ paths:
         '200': {<<: *read, content: {application/json: {schema: {$ref: '#/components/schemas/Subscription'}}}}
   /report/bulk:
     post:
+      <<: *writeBoth
       tags: [reports]
-      security: [{bearer: ['monitor:write', 'contact:write']}]
       operationId: bulkWriteReportSubscription
       summary: Add and remove report subscriptions, all or none
       parameters: [*key]
@@ -777,17 +679,17 @@ paths:
         - *cursor
         - name: sort
           in: query
-          schema: &pageSort
+          schema:
             type: string
             default: created
             enum: [created, 'created:asc', 'created:desc', title, 'title:asc', 'title:desc', slug, 'slug:asc',
               'slug:desc']
         - <<: *fields
-          schema: &pageRowFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, slug, title, componentCount, unresolvedIncidents, hasPassword, created]}
-      responses: &listStatusPage
+      responses:
         <<: *refusals
         '200':
           <<: *read
@@ -801,20 +703,6 @@ paths:
       responses:
         <<: *createRefusals
         '201': {<<: *created, content: {application/json: {schema: {$ref: '#/components/schemas/StatusPage'}}}}
-  /statuspage/q:
-    post:
-      <<: *readPages
-      operationId: queryStatusPage
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                sort: {anyOf: [*pageSort, {type: 'null'}]}
-                fields: {<<: [*listOrNull, *pageRowFields]}
-      responses: {<<: [*listStatusPage, *withBody]}
   /statuspage/{id}:
     parameters: [*pathId]
     get:
@@ -856,11 +744,11 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &subscriberFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, kind, url, email, componentId, confirmedAt, created]}
-      responses: &listStatusPageSubscriber
+      responses:
         <<: *itemRefusals
         '200':
           <<: *read
@@ -874,14 +762,6 @@ paths:
       responses:
         <<: *editRefusals
         '201': {<<: *created, content: {application/json: {schema: {$ref: '#/components/schemas/Subscriber'}}}}
-  /statuspage/{id}/subscriber/q:
-    parameters: [*pathId]
-    post:
-      <<: *readPages
-      operationId: queryStatusPageSubscriber
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *subscriberFields]}}}}}
-      responses: {<<: [*listStatusPageSubscriber, *withBody]}
   /statuspage/{id}/subscriber/{subscriberId}:
     parameters: [*pathId, {<<: *pathId, name: subscriberId}]
     delete:
@@ -904,17 +784,17 @@ paths:
           schema:
             type: array
             minItems: 1
-            items: &checkType
+            items:
               type: string
               enum: [http, ping, port, trace, dns, dnsbl, whois, webRisk, crawl, waterfall]
         - *from
         - *to
         - <<: *fields
-          schema: &checkRowFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, dbId, type, url, state, up, created, doneAt]}
-      responses: &listInstantCheck
+      responses:
         <<: *refusals
         '200':
           <<: *read
@@ -929,22 +809,6 @@ paths:
       responses:
         <<: *createRefusals
         '202': {<<: *accepted, content: {application/json: {schema: {$ref: '#/components/schemas/CheckAccepted'}}}}
-  /check/q:
-    post:
-      <<: *readChecks
-      operationId: queryInstantCheck
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                type: {<<: *someOrNull, items: *checkType}
-                from: *instantOrNull
-                to: *instantOrNull
-                fields: {<<: [*listOrNull, *checkRowFields]}
-      responses: {<<: [*listInstantCheck, *withBody]}
   /check/{dbId}/{id}:
     parameters: [{<<: *pathId, name: dbId, schema: *int}, *pathId]
     get:
@@ -970,33 +834,18 @@ paths:
         - *limit
         - *cursor
         - {<<: *commas, name: kind, schema: *texts}
-        - {<<: *commas, name: state, schema: {<<: &jobStates {type: array, items: *jobState}, minItems: 1}}
+        - {<<: *commas, name: state, schema: {<<: {type: array, items: *jobState}, minItems: 1}}
         - <<: *fields
-          schema: &jobRowFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, kind, scope, state, progress, summary, cancelRequested, created,
               startedAt, finishedAt, interruptedAt, expiresAt, resumedCount, resultsUrl]}
-      responses: &listJob
+      responses:
         <<: *refusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Job'}}}}}}
-  /job/q:
-    post:
-      <<: *jobs
-      operationId: queryJob
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                kind: *someTextsOrNull
-                state: {<<: [*someOrNull, *jobStates]}
-                fields: {<<: [*listOrNull, *jobRowFields]}
-      responses: {<<: [*listJob, *withBody]}
   /job/{id}:
     parameters: [*pathId]
     get:
@@ -1036,59 +885,38 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &monitorTypeFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, type, label, creatable, minInterval, fixedInterval, requiresPool,
               entitlement, presets, attachable, attachableTo, accountLimits]}
-      responses: &listMonitorType
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/MonitorType'}}}}}}
-  /monitor/type/q:
-    post:
-      <<: *catalogue
-      operationId: queryMonitorType
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *monitorTypeFields]}}}}}
-      responses: {<<: [*listMonitorType, *withBody]}
   /contact/type:
     get:
       <<: *catalogue
       operationId: listContactType
       summary: List contact types
       parameters: [*limit, *cursor]
-      responses: &listContactType
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Type'}}}}}}
-  /contact/type/q:
-    post:
-      <<: *catalogue
-      operationId: queryContactType
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: *paging}}}
-      responses: {<<: [*listContactType, *withBody]}
   /alert/type:
     get:
       <<: *catalogue
       operationId: listAlertType
       summary: List alert types
       parameters: [*limit, *cursor]
-      responses: &listAlertType
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Type'}}}}}}
-  /alert/type/q:
-    post:
-      <<: *catalogue
-      operationId: queryAlertType
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: *paging}}}
-      responses: {<<: [*listAlertType, *withBody]}
   /report/type:
     get:
       <<: *catalogue
@@ -1098,22 +926,15 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &reportTypeFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, type, label, formats, sections, frequencies]}
-      responses: &listReportType
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Type'}}}}}}
-  /report/type/q:
-    post:
-      <<: *catalogue
-      operationId: queryReportType
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *reportTypeFields]}}}}}
-      responses: {<<: [*listReportType, *withBody]}
   /check/type:
     get:
       <<: *catalogue
@@ -1123,23 +944,16 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &checkTypeFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, type, label, description, example, experimental, agentRouted, retryAfter,
               estimatedDurationSec, options]}
-      responses: &listInstantCheckType
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Type'}}}}}}
-  /check/type/q:
-    post:
-      <<: *catalogue
-      operationId: queryInstantCheckType
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *checkTypeFields]}}}}}
-      responses: {<<: [*listInstantCheckType, *withBody]}
   /check/device:
     get:
       <<: *catalogue
@@ -1149,22 +963,15 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &deviceFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, device, priority]}
-      responses: &listInstantCheckDevice
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Device'}}}}}}
-  /check/device/q:
-    post:
-      <<: *catalogue
-      operationId: queryInstantCheckDevice
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *deviceFields]}}}}}
-      responses: {<<: [*listInstantCheckDevice, *withBody]}
   /agent:
     get:
       <<: *catalogue
@@ -1179,32 +986,16 @@ paths:
           name: capability
           schema: {<<: &capabilities {type: array, items: {type: string, enum: [browser, icmp, internal]}}, minItems: 1}
         - <<: *fields
-          schema: &agentFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, name, city, region, country, lat, lon, ip, ipv6, provider, version,
               upFrom, visible, capabilities, pools]}
-      responses: &listAgent
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Agent'}}}}}}
-  /agent/q:
-    post:
-      <<: *catalogue
-      operationId: queryAgent
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                country: *someTextsOrNull
-                pool: *someTextsOrNull
-                capability: {<<: [*someOrNull, *capabilities]}
-                fields: {<<: [*listOrNull, *agentFields]}
-      responses: {<<: [*listAgent, *withBody]}
   /agent/pool:
     get:
       <<: *catalogue
@@ -1214,22 +1005,15 @@ paths:
         - *limit
         - *cursor
         - <<: *fields
-          schema: &poolFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, name, hidden, priority, agents, agentIds, children, parents]}
-      responses: &listAgentPool
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Pool'}}}}}}
-  /agent/pool/q:
-    post:
-      <<: *catalogue
-      operationId: queryAgentPool
-      requestBody:
-        content: {application/json: {schema: {<<: *closed, properties: {<<: *paging, fields: {<<: [*listOrNull, *poolFields]}}}}}
-      responses: {<<: [*listAgentPool, *withBody]}
   /agent/ip:
     get:
       <<: *catalogue
@@ -1239,32 +1023,17 @@ paths:
         - *limit
         - *cursor
         - {<<: *commas, name: country, schema: *texts}
-        - {<<: *commas, name: family, schema: {<<: &families {type: array, items: {type: string, enum: [ipv4, ipv6]}}, minItems: 1}}
+        - {<<: *commas, name: family, schema: {<<: {type: array, items: {type: string, enum: [ipv4, ipv6]}}, minItems: 1}}
         - <<: *fields
-          schema: &addressFields
+          schema:
             type: array
             minItems: 1
             items: {type: string, enum: [id, ip, family, country, addedAt]}
-      responses: &listAgentIp
+      responses:
         <<: *openRefusals
         '200':
           <<: *read
           content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/AgentAddress'}}}}}}
-  /agent/ip/q:
-    post:
-      <<: *catalogue
-      operationId: queryAgentIp
-      requestBody:
-        content:
-          application/json:
-            schema:
-              <<: *closed
-              properties:
-                <<: *paging
-                country: *someTextsOrNull
-                family: {<<: [*someOrNull, *families]}
-                fields: {<<: [*listOrNull, *addressFields]}
-      responses: {<<: [*listAgentIp, *withBody]}
 
   /mcp:
     post:
@@ -1283,117 +1052,1048 @@ paths:
         '202': {<<: *read, description: A notification was taken.}
         '429': {description: This address has spent its minute. There is no body., headers: *waitHeaders}
 
-  # The rest of the vendor's operations, which answer 501.
-  /account/member: {get: {operationId: listAccountMember, x-unimplemented: true}}
-  /account/member/q: {post: {operationId: queryAccountMember, x-unimplemented: true}}
-  /monitor/bulk-update-validate: {post: {operationId: bulkUpdateValidateMonitor, x-unimplemented: true}}
-  /monitor/bulk-validate: {post: {operationId: bulkValidateMonitor, x-unimplemented: true}}
-  /monitor/resolve: {post: {operationId: resolveMonitorUrl, x-unimplemented: true}}
-  /monitor/validate-cron: {post: {operationId: validateMonitorCron, x-unimplemented: true}}
-  /monitor/{monitorId}/attached: {get: {operationId: getMonitorAttached, x-unimplemented: true}}
-  /monitor/{monitorId}/attached/dnsbl/mute: {post: {operationId: muteMonitorDnsbl, x-unimplemented: true}}
-  /monitor/{monitorId}/copy: {post: {operationId: copyMonitor, x-unimplemented: true}}
-  /monitor/{monitorId}/reset-stats: {post: {operationId: resetMonitorStats, x-unimplemented: true}}
-  /monitor/{monitorId}/span: {get: {operationId: listMonitorSpan, x-unimplemented: true}}
-  /monitor/{monitorId}/span/q: {post: {operationId: queryMonitorSpan, x-unimplemented: true}}
-  /monitor/type/schema: {get: {operationId: getMonitorSettingsSchema, x-unimplemented: true}}
-  /monitor/type/{type}: {get: {operationId: getMonitorType, x-unimplemented: true}}
-  /monitor/result: {get: {operationId: listResult, x-unimplemented: true}}
-  /monitor/result/q: {post: {operationId: queryResult, x-unimplemented: true}}
-  /monitor/result/summary: {get: {operationId: getResultSummary, x-unimplemented: true}}
-  /monitor/result/summary/q: {post: {operationId: queryResultSummary, x-unimplemented: true}}
-  /monitor/{monitorId}/result: {get: {operationId: listMonitorResult, x-unimplemented: true}}
-  /monitor/{monitorId}/result/q: {post: {operationId: queryMonitorResult, x-unimplemented: true}}
-  /monitor/{monitorId}/result/{id}: {get: {operationId: getMonitorResult, x-unimplemented: true}}
-  /monitor/{monitorId}/result/{id}/snapshot: {get: {operationId: getMonitorResultSnapshot, x-unimplemented: true}}
-  /monitor/incident: {get: {operationId: listIncident, x-unimplemented: true}}
-  /monitor/incident/q: {post: {operationId: queryIncident, x-unimplemented: true}}
-  /monitor/incident/{id}: {get: {operationId: getIncident, x-unimplemented: true}}
-  /monitor/incident/{id}/check: {get: {operationId: listIncidentCheck, x-unimplemented: true}}
-  /monitor/incident/{id}/check/q: {post: {operationId: queryIncidentCheck, x-unimplemented: true}}
-  /monitor/incident/{id}/comment: {post: {operationId: commentIncident, x-unimplemented: true}}
-  /monitor/{monitorId}/incident: {get: {operationId: listMonitorIncident, x-unimplemented: true}}
-  /monitor/{monitorId}/incident/q: {post: {operationId: queryMonitorIncident, x-unimplemented: true}}
-  /contact/bulk-validate: {post: {operationId: bulkValidateContact, x-unimplemented: true}}
+  /account/member:
+    get:
+      <<: *readAccount
+      operationId: listAccountMember
+      summary: List the contacts that share the account
+      parameters:
+        - *limit
+        - *cursor
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, userId, contact, rights,
+          state]}}}
+      responses:
+        <<: *refusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Member'}}}}}}
+
+  /monitor/bulk-validate:
+    post:
+      <<: *writeMonitors
+      operationId: bulkValidateMonitor
+      summary: Judge each item of a bulk create, and create nothing
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MonitorBatch'}}}}
+      responses:
+        <<: [*refusals, *withBody]
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/MonitorVerdicts'}}}
+  /monitor/bulk-update-validate:
+    post:
+      <<: *writeMonitors
+      operationId: bulkUpdateValidateMonitor
+      summary: Count the monitors that a bulk update would change
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MonitorBulkEdit'}}}}
+      responses: *selection
+  /monitor/resolve:
+    post:
+      <<: *readMonitors
+      operationId: resolveMonitorUrl
+      summary: Give a host's addresses, which the mock invents
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}}
+      responses:
+        <<: [*refusals, *withBody]
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Resolved'}}}
+  /monitor/validate-cron:
+    post:
+      <<: *writeMonitors
+      operationId: validateMonitorCron
+      summary: Judge a cron schedule, and give its next five runs
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Cron'}}}}
+      responses:
+        <<: [*refusals, *withBody]
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/CronPreview'}}}
+  /monitor/{monitorId}/attached:
+    parameters: [*pathMonitor]
+    get:
+      <<: *readMonitors
+      operationId: getMonitorAttached
+      summary: Read what a monitor's sub-checks found
+      parameters:
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, dnsbl, sslExp, domainExp,
+          webRisk]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Attached'}}}
+  /monitor/{monitorId}/attached/dnsbl/mute:
+    parameters: [*pathMonitor]
+    post:
+      <<: *writeMonitors
+      operationId: muteMonitorDnsbl
+      summary: Mute blocklists, or hear them again
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Muting'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Attached'}}}
+  /monitor/{monitorId}/copy:
+    parameters: [*pathMonitor]
+    post:
+      <<: *writeMonitors
+      operationId: copyMonitor
+      summary: Copy a monitor; more than ten copies need a key, and are a job
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MonitorCopy'}}}}
+      responses:
+        <<: *editRefusals
+        '201':
+          <<: *created
+          content: {application/json: {schema: {$ref: '#/components/schemas/Copies'}}}
+        '202': &acceptedJobAccepted
+          <<: *accepted
+          content: {application/json: {schema: {$ref: '#/components/schemas/JobAccepted'}}}
+  /monitor/{monitorId}/reset-stats:
+    parameters: [*pathMonitor]
+    post:
+      <<: *writeMonitors
+      operationId: resetMonitorStats
+      summary: Start a job that forgets a monitor's history
+      parameters: [*neededKey]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/JobOptions'}}}}
+      responses:
+        <<: *editRefusals
+        '202': *acceptedJobAccepted
+  /monitor/type/schema:
+    get:
+      <<: *catalogue
+      operationId: getMonitorSettingsSchema
+      summary: One JSON Schema for the settings of every type
+      responses:
+        <<: *openRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/JsonSchema'}}}
+  /monitor/type/{type}:
+    parameters: [{<<: *pathId, name: type, schema: *text}]
+    get:
+      <<: *catalogue
+      operationId: getMonitorType
+      summary: Read a type, with the schema of its settings
+      parameters:
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, type, schema,
+          attachedSchema]}}}
+      responses:
+        <<: *openRefusals
+        '404': *problem
+        '405': *problem
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/TypeSchema'}}}
+
+  /monitor/result:
+    get:
+      <<: *readMonitors
+      operationId: listResult
+      summary: List check results; those of the whole account for 30 days at most
+      parameters:
+        - *limit
+        - *cursor
+        - *byMonitor
+        - *byUrl
+        - *like
+        - *search
+        - *from
+        - *to
+        - &byLocation {<<: *commas, name: location, schema: *someIds}
+        - &byOutcome {<<: *commas, name: state, schema: {<<: *names, items: {type: string, enum: [up, down]}}}
+        - &feedSort {name: sort, in: query, schema: {type: string, default: time, enum: [time, 'time:desc', monitor,
+          'monitor:asc', 'monitor:desc']}}
+        - &resultBlocks {<<: *expand, schema: {type: array, items: {type: string, enum: [monitor, monitor.settings,
+          monitor.subscription, monitor.lastIncident, monitor.maintenance, metrics, recheck, count, '']}}}
+        - &resultMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitorId, monitor, at,
+          durationSec, state, checkNumber, checkCount, location, underMaintenance, error, hasSnapshot, snapshotUrl,
+          metrics, recheck, assertFails, assertEv, policyViolations]}}}
+      responses:
+        <<: *refusals
+        '200': &readResultPage
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Result'}}}}}}
+  /monitor/result/summary:
+    get:
+      <<: *readMonitors
+      operationId: getResultSummary
+      summary: Uptime and timings, for each monitor or for all together
+      parameters:
+        - *limit
+        - *cursor
+        - *byMonitor
+        - *from
+        - *to
+        - {name: groupBy, in: query, schema: {type: string, default: monitor, enum: [monitor, account]}}
+        - {name: bucket, in: query, schema: {type: string, default: none, enum: [none, hour, day, week, month]}}
+        - {name: sla, in: query, schema: {type: number, minimum: 0, maximum: 100}}
+        - {<<: *commas, name: metrics, schema: {<<: *names, items: {type: string, enum: [responseTime, dns, connect,
+          tls, ttfb, transfer]}}}
+        - {<<: *expand, schema: {type: array, items: {type: string, enum: [monitor, monitor.settings,
+          monitor.subscription, monitor.lastIncident, monitor.maintenance, incidentCounts, count, '']}}}
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitorId, monitor, from, to,
+          upSec, downSec, totalSec, maintenance, downSpans, checks, uptimePercent, slaTarget, slaMet,
+          errorBudgetSecRemaining, incidents, metrics, monitors, scope, sampled]}}}
+      responses:
+        <<: *refusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Uptime'}}}}}}
+  /monitor/{monitorId}/result:
+    parameters: [*pathMonitor]
+    get:
+      <<: *readMonitors
+      operationId: listMonitorResult
+      summary: List a monitor's results, newest first
+      parameters: [*limit, *cursor, *from, *to, *byLocation, *byOutcome, *resultBlocks, *resultMask]
+      responses:
+        <<: *itemRefusals
+        '200': *readResultPage
+  /monitor/{monitorId}/result/{id}:
+    parameters: [*pathMonitor, *pathToken]
+    get:
+      <<: *readMonitors
+      operationId: getMonitorResult
+      summary: Read a result
+      parameters: [*resultBlocks, *resultMask]
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Result'}}}
+  /monitor/{monitorId}/result/{id}/snapshot:
+    parameters: [*pathMonitor, *pathToken]
+    get:
+      <<: *readMonitors
+      operationId: getMonitorResultSnapshot
+      summary: Download the picture taken at a failed check
+      parameters:
+        - {name: as, in: query, schema: {type: string, enum: [png, jpeg, jpg, webp]}}
+        - {name: If-None-Match, in: header, schema: *text}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: &cached {<<: *read, headers: {<<: *headers, ETag: {schema: *text}, Cache-Control: {schema: *text}}}
+          content: {image/png: {}, image/jpeg: {}, image/webp: {}}
+        '304': {<<: *cached, description: The copy in hand is current.}
+  /monitor/{monitorId}/span:
+    parameters: [*pathMonitor]
+    get:
+      <<: *readMonitors
+      operationId: listMonitorSpan
+      summary: List the stretches in which a monitor was up or down, oldest first
+      parameters:
+        - *limit
+        - *cursor
+        - *from
+        - *to
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, from, to, up, eventCount,
+          incidentId, comment, firstCheckNumber, lastCheckNumber]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Span'}}}}}}
+  /monitor/incident:
+    get:
+      <<: *readMonitors
+      operationId: listIncident
+      summary: List outages
+      parameters:
+        - *limit
+        - *cursor
+        - *byMonitor
+        - *byUrl
+        - *like
+        - *search
+        - *from
+        - *to
+        - &bySeverity {<<: *commas, name: severity, schema: {<<: *names, items: {type: string, enum: [minor, major,
+          critical]}}}
+        - &byOpenness {<<: *commas, name: state, schema: {<<: *names, items: {type: string, enum: [open, resolved]}}}
+        - *feedSort
+        - &incidentBlocks {<<: *expand, schema: {type: array, items: {type: string, enum: [monitor, monitor.settings,
+          monitor.subscription, monitor.lastIncident, monitor.maintenance, recheck, count, '']}}}
+        - &incidentMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitorId, monitor, start,
+          end, durationSec, state, severity, cause, underMaintenance, comment, checkCount, timeline, recheck]}}}
+      responses:
+        <<: *refusals
+        '200': &readIncidentPage
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Incident'}}}}}}
+  /monitor/{monitorId}/incident:
+    parameters: [*pathMonitor]
+    get:
+      <<: *readMonitors
+      operationId: listMonitorIncident
+      summary: List a monitor's outages, newest first
+      parameters: [*limit, *cursor, *from, *to, *bySeverity, *byOpenness, *incidentBlocks, *incidentMask]
+      responses:
+        <<: *itemRefusals
+        '200': *readIncidentPage
+  /monitor/incident/{id}:
+    parameters: [*pathToken]
+    get:
+      <<: *readMonitors
+      operationId: getIncident
+      summary: Read an outage, with the checks that began and ended it
+      parameters: [*incidentBlocks, *incidentMask]
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Incident'}}}
+  /monitor/incident/{id}/check:
+    parameters: [*pathToken]
+    get:
+      <<: *readMonitors
+      operationId: listIncidentCheck
+      summary: List the failed checks of an outage
+      parameters:
+        - *limit
+        - *cursor
+        - {<<: *expand, schema: {type: array, items: {type: string, enum: [monitor, monitor.settings,
+          monitor.subscription, monitor.lastIncident, monitor.maintenance, metrics, recheck, '']}}}
+        - *resultMask
+      responses:
+        <<: *itemRefusals
+        '200': *readResultPage
+  /monitor/incident/{id}/comment:
+    parameters: [*pathToken]
+    post:
+      <<: *writeMonitors
+      operationId: commentIncident
+      summary: Set the note on an outage
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Comment'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Incident'}}}
+  /monitor/report:
+    post:
+      <<: *readMonitors
+      operationId: generateReport
+      summary: Start a job that makes an uptime report
+      parameters: [*neededKey]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewReport'}}}}
+      responses: *jobStarted
+  /monitor/report/{id}:
+    parameters: [*pathToken]
+    get:
+      <<: *readMonitors
+      operationId: getReport
+      summary: Read what a report covers
+      parameters:
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, type, format, range,
+          monitorIds, sections, sizeBytes, expiresAt, state, contentUrl]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Report'}}}
+  /monitor/report/{id}/content:
+    parameters: [*pathToken]
+    get:
+      <<: *readMonitors
+      operationId: getReportContent
+      summary: Download a report
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          headers: {<<: *headers, Content-Disposition: {schema: *text}}
+          content: {application/pdf: {}, text/csv: {}, application/xml: {}, text/html: {}}
+
+  /contact/bulk-validate:
+    post:
+      <<: *writeContacts
+      operationId: bulkValidateContact
+      summary: Judge each item of a bulk write, and change nothing
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ContactBatch'}}}}
+      responses:
+        <<: [*refusals, *withBody]
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/ContactVerdicts'}}}
+  /contact/{id}/confirmation:
+    parameters: [*pathId]
+    post:
+      <<: *writeContacts
+      operationId: resendContactConfirmation
+      summary: Send the confirmation code again
+      parameters: [*key]
+      responses:
+        <<: *deleteRefusals
+        '200': &writtenConfirmation
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Confirmation'}}}
+        '202': *writtenConfirmation
+  /contact/{id}/confirmation/verify:
+    parameters: [*pathId]
+    post:
+      <<: *writeContacts
+      operationId: verifyContact
+      summary: Confirm a contact by its code
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Code'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Contact'}}}
+  /contact/{id}/test:
+    parameters: [*pathId]
+    post:
+      <<: *writeContacts
+      operationId: testContact
+      summary: Send a contact a trial alert
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/ContactTest'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/ContactTested'}}}
+  /contact/{id}/group:
+    parameters: [*pathId]
+    put:
+      <<: *writeContacts
+      operationId: setContactGroups
+      summary: Replace the groups that a contact is in
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Memberships'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/ContactGroups'}}}
   /contact/group:
-    get: {operationId: listContactGroup, x-unimplemented: true}
-    post: {operationId: createContactGroup, x-unimplemented: true}
-  /contact/group/q: {post: {operationId: queryContactGroup, x-unimplemented: true}}
+    get:
+      <<: *readContacts
+      operationId: listContactGroup
+      summary: List contact groups
+      parameters:
+        - *limit
+        - *cursor
+        - {name: sort, in: query, schema: {type: string, default: name, enum: [name, 'name:asc', 'name:desc', created,
+          'created:asc', 'created:desc']}}
+        - &groupMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, name, created, items]}}}
+      responses:
+        <<: *refusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Group'}}}}}}
+    post:
+      <<: *writeContacts
+      operationId: createContactGroup
+      summary: Create a group, which subscribes nobody
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewGroup'}}}}
+      responses:
+        <<: *createRefusals
+        '201':
+          <<: *created
+          content: {application/json: {schema: {$ref: '#/components/schemas/Group'}}}
   /contact/group/{id}:
-    get: {operationId: getContactGroup, x-unimplemented: true}
-    patch: {operationId: updateContactGroup, x-unimplemented: true}
-    delete: {operationId: deleteContactGroup, x-unimplemented: true}
-  /contact/{id}/confirmation: {post: {operationId: resendContactConfirmation, x-unimplemented: true}}
-  /contact/{id}/confirmation/verify: {post: {operationId: verifyContact, x-unimplemented: true}}
-  /contact/{id}/group: {put: {operationId: setContactGroups, x-unimplemented: true}}
-  /contact/{id}/test: {post: {operationId: testContact, x-unimplemented: true}}
-  /alert: {get: {operationId: listAlertSubscription, x-unimplemented: true}}
-  /alert/bulk: {post: {operationId: bulkWriteAlertSubscription, x-unimplemented: true}}
-  /alert/by-contact: {get: {operationId: listAlertByContact, x-unimplemented: true}}
-  /alert/by-contact/q: {post: {operationId: queryAlertByContact, x-unimplemented: true}}
-  /alert/by-monitor: {get: {operationId: listAlertByMonitor, x-unimplemented: true}}
-  /alert/by-monitor/q: {post: {operationId: queryAlertByMonitor, x-unimplemented: true}}
-  /alert/q: {post: {operationId: queryAlertSubscription, x-unimplemented: true}}
-  /alert/{id}: {get: {operationId: getAlertSubscription, x-unimplemented: true}}
-  /contact/notification: {get: {operationId: listNotification, x-unimplemented: true}}
-  /contact/notification/q: {post: {operationId: queryNotification, x-unimplemented: true}}
-  /contact/notification/resend: {post: {operationId: resendNotification, x-unimplemented: true}}
-  /contact/notification/summary: {get: {operationId: getNotificationSummary, x-unimplemented: true}}
-  /contact/notification/summary/q: {post: {operationId: queryNotificationSummary, x-unimplemented: true}}
-  /contact/notification/{id}: {get: {operationId: getNotification, x-unimplemented: true}}
-  /contact/{id}/alert:
-    get: {operationId: listContactAlert, x-unimplemented: true}
-    delete: {operationId: deleteContactAlerts, x-unimplemented: true}
-  /contact/{id}/alert/q: {post: {operationId: queryContactAlert, x-unimplemented: true}}
-  /contact/{id}/alert/{monitorId}:
-    get: {operationId: getContactAlert, x-unimplemented: true}
-    put: {operationId: setContactAlert, x-unimplemented: true}
-    delete: {operationId: deleteContactAlert, x-unimplemented: true}
-  /contact/{id}/notification: {get: {operationId: listContactNotification, x-unimplemented: true}}
-  /contact/{id}/notification/q: {post: {operationId: queryContactNotification, x-unimplemented: true}}
+    parameters: [*pathId]
+    get:
+      <<: *readContacts
+      operationId: getContactGroup
+      summary: Read a group
+      parameters: [*groupMask]
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Group'}}}
+    patch:
+      <<: *writeContacts
+      operationId: updateContactGroup
+      summary: Rename a group, or replace its members
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/GroupPatch'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Group'}}}
+    delete:
+      <<: *writeContacts
+      operationId: deleteContactGroup
+      summary: Delete a group, and none of its contacts
+      parameters: [*key]
+      responses: *deleted
+  /contact/notification:
+    get:
+      <<: *readContacts
+      operationId: listNotification
+      summary: List what contacts were sent, newest first
+      parameters:
+        - *limit
+        - *cursor
+        - *byContact
+        - *from
+        - *to
+        - &bySending {<<: *commas, name: outcome, schema: {<<: *names, items: {type: string, enum: [billingFailed,
+          blocked, cancelled, grouped, insufficientBalance, noProfile, renderFailed, sendFailed, sent, startingError,
+          superseded]}}}
+        - &notificationBlocks {<<: *expand, schema: {type: array, items: {type: string, enum: [monitor,
+          monitor.settings, monitor.subscription, monitor.lastIncident, monitor.maintenance, '']}}}
+        - &notificationMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, sentAt, kind, channel,
+          gateway, contact, monitor, checkNumber, subject, preview, attempts]}}}
+      responses:
+        <<: *refusals
+        '200': &readNotificationPage
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Notification'}}}}}}
+  /contact/{id}/notification:
+    parameters: [*pathId]
+    get:
+      <<: *readContacts
+      operationId: listContactNotification
+      summary: List what one contact was sent
+      parameters: [*limit, *cursor, *from, *to, *bySending, *notificationBlocks, *notificationMask]
+      responses:
+        <<: *itemRefusals
+        '200': *readNotificationPage
+  /contact/notification/{id}:
+    parameters: [*pathToken]
+    get:
+      <<: *readContacts
+      operationId: getNotification
+      summary: Read a notification, with its whole text
+      parameters:
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, sentAt, kind, channel,
+          gateway, contact, monitor, checkNumber, subject, preview, attempts, body]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Notification'}}}
+  /contact/notification/summary:
+    get:
+      <<: *readContacts
+      operationId: getNotificationSummary
+      summary: Count notifications by contact, outcome and day
+      parameters:
+        - *limit
+        - *cursor
+        - *from
+        - *to
+        - *byContact
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, contact, outcome, day,
+          count]}}}
+      responses:
+        <<: *refusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/NotificationCount'}}}}}}
+  /contact/notification/resend:
+    post:
+      <<: *writeContacts
+      operationId: resendNotification
+      summary: Send a period's scheduled report again
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Resend'}}}}
+      responses:
+        <<: *createRefusals
+        '202':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Resent'}}}
+
   /monitor/{monitorId}/alert:
-    get: {operationId: listMonitorAlert, x-unimplemented: true}
-    delete: {operationId: deleteMonitorAlerts, x-unimplemented: true}
-  /monitor/{monitorId}/alert/q: {post: {operationId: queryMonitorAlert, x-unimplemented: true}}
+    parameters: [*pathMonitor]
+    get:
+      <<: *readMonitors
+      operationId: listMonitorAlert
+      summary: List a monitor's alert subscriptions
+      parameters:
+        - *limit
+        - *cursor
+        - &monitorAlertMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, contact, alertTypes,
+          created]}}}
+      responses:
+        <<: *itemRefusals
+        '200': &readSubscriptionPage
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Subscription'}}}}}}
+    delete:
+      <<: *writeMonitors
+      operationId: deleteMonitorAlerts
+      summary: End all of a monitor's alert subscriptions
+      parameters: [*key]
+      responses: *unsubscribed
   /monitor/{monitorId}/alert/{contactId}:
-    get: {operationId: getMonitorAlert, x-unimplemented: true}
-    put: {operationId: setMonitorAlert, x-unimplemented: true}
-    delete: {operationId: deleteMonitorAlert, x-unimplemented: true}
-  /monitor/report: {post: {operationId: generateReport, x-unimplemented: true}}
-  /monitor/report/{id}: {get: {operationId: getReport, x-unimplemented: true}}
-  /monitor/report/{id}/content: {get: {operationId: getReportContent, x-unimplemented: true}}
-  /report/by-contact: {get: {operationId: listReportByContact, x-unimplemented: true}}
-  /report/by-contact/q: {post: {operationId: queryReportByContact, x-unimplemented: true}}
-  /report/by-monitor: {get: {operationId: listReportByMonitor, x-unimplemented: true}}
-  /report/by-monitor/q: {post: {operationId: queryReportByMonitor, x-unimplemented: true}}
-  /statuspage/{id}/component: {put: {operationId: setStatusPageComponents, x-unimplemented: true}}
+    parameters: [*pathMonitor, {<<: *pathId, name: contactId}]
+    get:
+      <<: *readMonitors
+      operationId: getMonitorAlert
+      summary: Read the alerts of one pair
+      parameters: [*monitorAlertMask]
+      responses:
+        <<: *itemRefusals
+        '200': &readSubscription
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Subscription'}}}
+    put:
+      <<: *writeMonitors
+      operationId: setMonitorAlert
+      summary: Replace the alerts of one pair
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AlertTypes'}}}}
+      responses:
+        <<: *editRefusals
+        '200': &writtenSubscription
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Subscription'}}}
+    delete:
+      <<: *writeMonitors
+      operationId: deleteMonitorAlert
+      summary: End the alerts of one pair
+      parameters: [*key]
+      responses: *unsubscribed
+  /contact/{id}/alert:
+    parameters: [*pathId]
+    get:
+      <<: *readContacts
+      operationId: listContactAlert
+      summary: List a contact's alert subscriptions
+      parameters:
+        - *limit
+        - *cursor
+        - &contactAlertMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitor, alertTypes,
+          created]}}}
+      responses:
+        <<: *itemRefusals
+        '200': *readSubscriptionPage
+    delete:
+      <<: *writeContacts
+      operationId: deleteContactAlerts
+      summary: End all of a contact's alert subscriptions
+      parameters: [*key]
+      responses: *unsubscribed
+  /contact/{id}/alert/{monitorId}:
+    parameters: [*pathId, *pathMonitor]
+    get:
+      <<: *readContacts
+      operationId: getContactAlert
+      summary: Read the alerts of one pair
+      parameters: [*contactAlertMask]
+      responses:
+        <<: *itemRefusals
+        '200': *readSubscription
+    put:
+      <<: *writeContacts
+      operationId: setContactAlert
+      summary: Replace the alerts of one pair
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AlertTypes'}}}}
+      responses:
+        <<: *editRefusals
+        '200': *writtenSubscription
+    delete:
+      <<: *writeContacts
+      operationId: deleteContactAlert
+      summary: End the alerts of one pair
+      parameters: [*key]
+      responses: *unsubscribed
+  /alert:
+    get:
+      <<: *readAlerts
+      operationId: listAlertSubscription
+      summary: List all alert subscriptions
+      parameters:
+        - *limit
+        - *cursor
+        - *monitorId
+        - *monitorKind
+        - *monitorTag
+        - *monitorUrl
+        - *monitorLike
+        - *monitorText
+        - *contactId
+        - *contactKind
+        - *contactConfirmed
+        - *contactText
+        - &alertMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitor, contact, alertTypes,
+          created]}}}
+      responses:
+        <<: *refusals
+        '200': *readSubscriptionPage
+  /alert/{id}:
+    parameters: [*pathPair]
+    get:
+      <<: *readAlerts
+      operationId: getAlertSubscription
+      summary: Read an alert subscription
+      parameters: [*alertMask]
+      responses:
+        <<: *itemRefusals
+        '200': *readSubscription
+  /alert/bulk:
+    post:
+      <<: *writeBoth
+      tags: [alerts]
+      operationId: bulkWriteAlertSubscription
+      summary: Add and remove alert subscriptions, all or none
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AlertBulkWrite'}}}}
+      responses:
+        <<: *createRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/SubscriptionCounts'}}}
+  /alert/by-monitor:
+    get:
+      <<: *readAlerts
+      operationId: listAlertByMonitor
+      summary: List alert subscriptions, gathered by monitor
+      parameters:
+        - *limit
+        - *cursor
+        - *monitorId
+        - *monitorKind
+        - *monitorTag
+        - *monitorUrl
+        - *monitorLike
+        - *monitorText
+        - *contactId
+        - *contactKind
+        - *contactConfirmed
+        - *contactText
+        - &monitorGroupingMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, monitor,
+          subscriptions]}}}
+      responses:
+        <<: *refusals
+        '200': &readGatheredPage
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Gathered'}}}}}}
+  /alert/by-contact:
+    get:
+      <<: *readAlerts
+      operationId: listAlertByContact
+      summary: List alert subscriptions, gathered by contact
+      parameters:
+        - *limit
+        - *cursor
+        - *monitorId
+        - *monitorKind
+        - *monitorTag
+        - *monitorUrl
+        - *monitorLike
+        - *monitorText
+        - *contactId
+        - *contactKind
+        - *contactConfirmed
+        - *contactText
+        - &contactGroupingMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, contact,
+          subscriptions]}}}
+      responses:
+        <<: *refusals
+        '200': *readGatheredPage
+  /report/by-monitor:
+    get:
+      <<: *readReports
+      operationId: listReportByMonitor
+      summary: List report subscriptions, gathered by monitor
+      parameters: [*limit, *cursor, *monitorId, *monitorKind, *monitorTag, *monitorUrl, *monitorLike, *monitorText,
+        *contactId, *contactKind, *contactConfirmed, *contactText, *monitorGroupingMask]
+      responses:
+        <<: *refusals
+        '200': *readGatheredPage
+  /report/by-contact:
+    get:
+      <<: *readReports
+      operationId: listReportByContact
+      summary: List report subscriptions, gathered by contact
+      parameters: [*limit, *cursor, *monitorId, *monitorKind, *monitorTag, *monitorUrl, *monitorLike, *monitorText,
+        *contactId, *contactKind, *contactConfirmed, *contactText, *contactGroupingMask]
+      responses:
+        <<: *refusals
+        '200': *readGatheredPage
+
+  /statuspage/{id}/component:
+    parameters: [*pathId]
+    put:
+      <<: *writePages
+      operationId: setStatusPageComponents
+      summary: Replace a page's components
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Components'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/StatusPage'}}}
   /statuspage/{id}/incident:
-    get: {operationId: listStatusPageIncident, x-unimplemented: true}
-    post: {operationId: createStatusPageIncident, x-unimplemented: true}
-  /statuspage/{id}/incident/q: {post: {operationId: queryStatusPageIncident, x-unimplemented: true}}
+    parameters: [*pathId]
+    get:
+      <<: *readPages
+      operationId: listStatusPageIncident
+      summary: List the incidents declared on a page, newest first
+      parameters:
+        - *limit
+        - *cursor
+        - &noticeMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, title, state, kind, impact,
+          created, resolvedAt, scheduledStart, scheduledEnd, componentIds, componentNames, postmortem, timeline]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/PageIncident'}}}}}}
+    post:
+      <<: *writePages
+      operationId: createStatusPageIncident
+      summary: Declare an incident
+      parameters: [*neededKey]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewPageIncident'}}}}
+      responses:
+        <<: *editRefusals
+        '201':
+          <<: *created
+          content: {application/json: {schema: {$ref: '#/components/schemas/PageIncident'}}}
   /statuspage/{id}/incident/{incidentId}:
-    get: {operationId: getStatusPageIncident, x-unimplemented: true}
-    patch: {operationId: updateStatusPageIncident, x-unimplemented: true}
-    delete: {operationId: deleteStatusPageIncident, x-unimplemented: true}
-  /statuspage/{id}/incident/{incidentId}/timeline: {post: {operationId: addStatusPageIncidentTimelineEntry, x-unimplemented: true}}
+    parameters: [*pathId, &pathIncident {<<: *pathId, name: incidentId}]
+    get:
+      <<: *readPages
+      operationId: getStatusPageIncident
+      summary: Read a declared incident
+      parameters: [*noticeMask]
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/PageIncident'}}}
+    patch:
+      <<: *writePages
+      operationId: updateStatusPageIncident
+      summary: Correct a declared incident
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/PageIncidentPatch'}}}}
+      responses:
+        <<: *editRefusals
+        '200': &writtenPageIncident
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/PageIncident'}}}
+    delete:
+      <<: *writePages
+      operationId: deleteStatusPageIncident
+      summary: Delete a declared incident
+      parameters: [*key]
+      responses: *deleted
+  /statuspage/{id}/incident/{incidentId}/timeline:
+    parameters: [*pathId, *pathIncident]
+    post:
+      <<: *writePages
+      operationId: addStatusPageIncidentTimelineEntry
+      summary: Move a declared incident on
+      parameters: [*neededKey]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TimelineEntry'}}}}
+      responses:
+        <<: *editRefusals
+        '200': *writtenPageIncident
   /statuspage/{id}/template:
-    get: {operationId: listStatusPageTemplate, x-unimplemented: true}
-    post: {operationId: createStatusPageTemplate, x-unimplemented: true}
-  /statuspage/{id}/template/q: {post: {operationId: queryStatusPageTemplate, x-unimplemented: true}}
-  /statuspage/{id}/template/{templateId}: {delete: {operationId: deleteStatusPageTemplate, x-unimplemented: true}}
+    parameters: [*pathId]
+    get:
+      <<: *readPages
+      operationId: listStatusPageTemplate
+      summary: List a page's incident templates
+      parameters:
+        - *limit
+        - *cursor
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, title, message,
+          defaultImpact, created]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Template'}}}}}}
+    post:
+      <<: *writePages
+      operationId: createStatusPageTemplate
+      summary: Save a template
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewTemplate'}}}}
+      responses:
+        <<: *editRefusals
+        '201':
+          <<: *created
+          content: {application/json: {schema: {$ref: '#/components/schemas/Template'}}}
+  /statuspage/{id}/template/{templateId}:
+    parameters: [*pathId, {<<: *pathId, name: templateId}]
+    delete:
+      <<: *writePages
+      operationId: deleteStatusPageTemplate
+      summary: Delete a template
+      parameters: [*key]
+      responses: *deleted
+
   /webhook:
-    get: {operationId: listWebhook, x-unimplemented: true}
-    post: {operationId: createWebhook, x-unimplemented: true}
-  /webhook/q: {post: {operationId: queryWebhook, x-unimplemented: true}}
+    get:
+      <<: *readHooks
+      operationId: listWebhook
+      summary: List webhooks
+      parameters:
+        - *limit
+        - *cursor
+        - *updatedSince
+        - {name: sort, in: query, schema: {type: string, default: created, enum: [created, 'created:asc',
+          'created:desc', updated, 'updated:asc', 'updated:desc', name, 'name:asc', 'name:desc', url, 'url:asc',
+          'url:desc']}}
+        - &webhookMask {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, url, events, scope, name,
+          enabled, disabledReason, consecutiveFailures, lastDeliveryAt, headers, secret, created, updated]}}}
+      responses:
+        <<: *refusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Webhook'}}}}}}
+    post:
+      <<: *writeHooks
+      operationId: createWebhook
+      summary: Register a webhook; only this answer shows its secret
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewWebhook'}}}}
+      responses:
+        <<: *createRefusals
+        '201':
+          <<: *created
+          content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}
   /webhook/{id}:
-    get: {operationId: getWebhook, x-unimplemented: true}
-    patch: {operationId: updateWebhook, x-unimplemented: true}
-    delete: {operationId: deleteWebhook, x-unimplemented: true}
-  /webhook/{id}/delivery: {get: {operationId: listWebhookDelivery, x-unimplemented: true}}
-  /webhook/{id}/delivery/q: {post: {operationId: queryWebhookDelivery, x-unimplemented: true}}
-  /webhook/{id}/delivery/{deliveryId}/redeliver: {post: {operationId: redeliverWebhookDelivery, x-unimplemented: true}}
-  /webhook/{id}/test: {post: {operationId: testWebhook, x-unimplemented: true}}
-  /job/{id}/resume: {post: {operationId: resumeJob, x-unimplemented: true}}
+    parameters: [*pathId]
+    get:
+      <<: *readHooks
+      operationId: getWebhook
+      summary: Read a webhook
+      parameters: [*webhookMask]
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}
+    patch:
+      <<: *writeHooks
+      operationId: updateWebhook
+      summary: Change a webhook, or rotate its secret
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/WebhookPatch'}}}}
+      responses:
+        <<: *editRefusals
+        '200':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}
+    delete:
+      <<: *writeHooks
+      operationId: deleteWebhook
+      summary: Delete a webhook, and drop its retries
+      parameters: [*key]
+      responses: *deleted
+  /webhook/{id}/delivery:
+    parameters: [*pathId]
+    get:
+      <<: *readHooks
+      operationId: listWebhookDelivery
+      summary: List a webhook's deliveries, newest first
+      parameters:
+        - *limit
+        - *cursor
+        - *from
+        - *to
+        - {<<: *commas, name: event, schema: {<<: *names, items: *anyEvent}}
+        - {<<: *commas, name: outcome, schema: {<<: *names, items: {type: string, enum: [pending, delivered, failed,
+          dropped]}}}
+        - {<<: *fields, schema: {<<: *names, items: {type: string, enum: [id, event, occurredAt, attempts,
+          outcome, nextRetryAt, payloadDigest, resourceId]}}}
+      responses:
+        <<: *itemRefusals
+        '200':
+          <<: *read
+          content: {application/json: {schema: {<<: *page, properties: {data: {items: {$ref: '#/components/schemas/Delivery'}}}}}}
+  /webhook/{id}/delivery/{deliveryId}/redeliver:
+    parameters: [*pathId, {<<: *pathToken, name: deliveryId}]
+    post:
+      <<: *writeHooks
+      operationId: redeliverWebhookDelivery
+      summary: Send a delivery again, signed afresh
+      parameters: [*key]
+      responses:
+        <<: *deleteRefusals
+        '200': &writtenSent
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}
+  /webhook/{id}/test:
+    parameters: [*pathId]
+    post:
+      <<: *writeHooks
+      operationId: testWebhook
+      summary: Send a made-up event, once
+      parameters: [*key]
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/WebhookTest'}}}}
+      responses:
+        <<: *editRefusals
+        '200': *writtenSent
+  /job/{id}/resume:
+    parameters: [*pathId]
+    post:
+      <<: *jobs
+      operationId: resumeJob
+      summary: Carry on with an interrupted job
+      parameters: [*key, *limit, *cursor]
+      responses:
+        <<: *deleteRefusals
+        '202':
+          <<: *written
+          content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}
+
+  # A twin takes its body, its path parameters and its answers from its list, when the profile loads.
+  /account/member/q: {post: {<<: *readAccount, operationId: queryAccountMember}}
+  /monitor/q: {post: {<<: *readMonitors, operationId: queryMonitor}}
+  /monitor/{monitorId}/span/q: {post: {<<: *readMonitors, operationId: queryMonitorSpan}}
+  /monitor/type/q: {post: {<<: *catalogue, operationId: queryMonitorType}}
+  /monitor/result/q: {post: {<<: *readMonitors, operationId: queryResult}}
+  /monitor/result/summary/q: {post: {<<: *readMonitors, operationId: queryResultSummary}}
+  /monitor/{monitorId}/result/q: {post: {<<: *readMonitors, operationId: queryMonitorResult}}
+  /monitor/incident/q: {post: {<<: *readMonitors, operationId: queryIncident}}
+  /monitor/incident/{id}/check/q: {post: {<<: *readMonitors, operationId: queryIncidentCheck}}
+  /monitor/{monitorId}/incident/q: {post: {<<: *readMonitors, operationId: queryMonitorIncident}}
+  /maintenance/q: {post: {<<: *readMonitors, operationId: queryMaintenance}}
+  /monitor/{monitorId}/maintenance/q: {post: {<<: *readMonitors, operationId: queryMonitorMaintenance}}
+  /contact/group/q: {post: {<<: *readContacts, operationId: queryContactGroup}}
+  /contact/q: {post: {<<: *readContacts, operationId: queryContact}}
+  /contact/type/q: {post: {<<: *catalogue, operationId: queryContactType}}
+  /alert/by-contact/q: {post: {<<: *readAlerts, operationId: queryAlertByContact}}
+  /alert/by-monitor/q: {post: {<<: *readAlerts, operationId: queryAlertByMonitor}}
+  /alert/q: {post: {<<: *readAlerts, operationId: queryAlertSubscription}}
+  /alert/type/q: {post: {<<: *catalogue, operationId: queryAlertType}}
+  /contact/notification/q: {post: {<<: *readContacts, operationId: queryNotification}}
+  /contact/notification/summary/q: {post: {<<: *readContacts, operationId: queryNotificationSummary}}
+  /contact/{id}/alert/q: {post: {<<: *readContacts, operationId: queryContactAlert}}
+  /contact/{id}/notification/q: {post: {<<: *readContacts, operationId: queryContactNotification}}
+  /monitor/{monitorId}/alert/q: {post: {<<: *readMonitors, operationId: queryMonitorAlert}}
+  /contact/{id}/report/q: {post: {<<: *readContacts, operationId: queryContactReport}}
+  /monitor/{monitorId}/report/q: {post: {<<: *readMonitors, operationId: queryMonitorReport}}
+  /report/by-contact/q: {post: {<<: *readReports, operationId: queryReportByContact}}
+  /report/by-monitor/q: {post: {<<: *readReports, operationId: queryReportByMonitor}}
+  /report/q: {post: {<<: *readReports, operationId: queryReportSubscription}}
+  /report/type/q: {post: {<<: *catalogue, operationId: queryReportType}}
+  /statuspage/q: {post: {<<: *readPages, operationId: queryStatusPage}}
+  /statuspage/{id}/incident/q: {post: {<<: *readPages, operationId: queryStatusPageIncident}}
+  /statuspage/{id}/subscriber/q: {post: {<<: *readPages, operationId: queryStatusPageSubscriber}}
+  /statuspage/{id}/template/q: {post: {<<: *readPages, operationId: queryStatusPageTemplate}}
+  /webhook/q: {post: {<<: *readHooks, operationId: queryWebhook}}
+  /webhook/{id}/delivery/q: {post: {<<: *readHooks, operationId: queryWebhookDelivery}}
+  /check/device/q: {post: {<<: *catalogue, operationId: queryInstantCheckDevice}}
+  /check/q: {post: {<<: *readChecks, operationId: queryInstantCheck}}
+  /check/type/q: {post: {<<: *catalogue, operationId: queryInstantCheckType}}
+  /job/q: {post: {<<: *jobs, operationId: queryJob}}
+  /agent/ip/q: {post: {<<: *catalogue, operationId: queryAgentIp}}
+  /agent/pool/q: {post: {<<: *catalogue, operationId: queryAgentPool}}
+  /agent/q: {post: {<<: *catalogue, operationId: queryAgent}}
 
 components:
   securitySchemes:
@@ -1534,6 +2234,8 @@ components:
         maintenance: {type: array, items: {$ref: '#/components/schemas/Maintenance'}}
         lastIncident: *objectOrNull
         lastResult: *objectOrNull
+        expirationDate: *int
+        certNotBefore: *int
         uptime: *percentOrNull
         spans: *objects
         disabledSpans: *objects
@@ -1552,25 +2254,25 @@ components:
           name: *labelOrNull
           url: &target {type: string, maxLength: 2048, description: 'By type: an http(s) URL, a host, or host:port.'}
           interval: {<<: *int32, description: Seconds. One of the account's `limits.intervals`.}
-          cronSchedule: {<<: *labelOrNull, pattern: '^[-0-9A-Za-z*/,?#]+( [-0-9A-Za-z*/,?#]+){4,6}$'}
+          cronSchedule: {<<: *labelOrNull, description: 'Five fields, or six with the second first. In UTC.'}
           enabled: *flag
           openStat: *flag
           fullLog: *flag
           tags: {<<: *listOrNull, items: *label}
           slaTarget: *percentOrNull
           onOverlimit: {type: string, enum: [fail, disable]}
-          locations:
+          locations: &locations
             <<: *closedOrNull
             properties:
               pools: {<<: *texts, minItems: 1}
               fallback: {<<: *textOrNull, enum: [geo, starve, world, null]}
               excludedAgents: *ids
-          recheck:
+          recheck: &recheck
             <<: *closedOrNull
             properties:
               strategy: {type: string, enum: [noRecheck, fullAgreement, downFullAgreement, minNumDown]}
               minNumDown: {type: integer, minimum: 1, maximum: 10}
-          attached:
+          attached: &attachments
             <<: *closed
             properties:
               dnsbl: &attachment {type: [boolean, object], properties: {enabled: *flag}}
@@ -1743,10 +2445,13 @@ components:
         <<: &monitorJobOptions
           <<: &jobOptions
             onError: {type: string, enum: [continue, stop]}
-            callback: {type: 'null', description: 'The vendor takes a webhook here, and the mock has none to name.'}
+            callback: &callback
+              <<: *closedOrNull
+              required: [webhookId]
+              properties: {webhookId: *id, 'on': {type: string, enum: [completed, progress]}}
           onOverlimit: &onOverlimit {type: string, enum: [fail, disable, stop]}
           continueOnError: {<<: *flag, description: Another spelling of `onError`.}
-        onDuplicate: {type: string, enum: [fail, skip, createAnyway]}
+        onDuplicate: &onDuplicate {type: string, enum: [fail, skip, createAnyway]}
         defaults: {$ref: '#/components/schemas/MonitorItem'}
         items:
           type: array
@@ -1905,18 +2610,20 @@ components:
 
     Subscription:
       type: object
-      properties: {id: *text, monitor: *object, contact: *object, frequencies: *frequencies, created: *int}
+      properties: {id: *text, monitor: *object, contact: *object, frequencies: *frequencies, alertTypes: *alertTypes,
+        created: *int}
     Frequencies: {<<: *closed, required: [frequencies], properties: {frequencies: *frequencies}}
     Unsubscribed: {type: object, required: [deleted, removed], properties: {deleted: *flag, removed: *int}}
-    SubscriptionBulkWrite:
+    SubscriptionBulkWrite: &subscriptionBulkWrite
       <<: *closed
       anyOf: [*creates, *deletes]
       not:
         required: [allMonitors, allContacts]
         properties: {allMonitors: {const: true}, allContacts: {const: true}}
       properties:
-        allMonitors: {<<: *flag, description: Stands in for `monitorIds` in every entry.}
-        allContacts: {<<: *flag, description: Stands in for `contactIds` in every entry.}
+        <<: &wildcards
+          allMonitors: {<<: *flag, description: Stands in for `monitorIds` in every entry.}
+          allContacts: {<<: *flag, description: Stands in for `contactIds` in every entry.}
         create: &subscriptionEntries
           type: array
           items:
@@ -1934,7 +2641,7 @@ components:
     StatusPagePatch:
       <<: *closed
       properties: &pageMembers
-        title: {<<: *label, minLength: 1}
+        title: *title
         settings:
           <<: *closed
           properties:
@@ -1950,7 +2657,7 @@ components:
             theme: {type: string, enum: [light, dark]}
             density: {type: string, enum: [wide, compact]}
             logoAlignment: {type: string, enum: [left, center]}
-            language: {type: string, enum: [cs, de, en, es, fr, it, ja, nl, pl, pt, ru, tr, ua, zh]}
+            language: &language {type: string, enum: [cs, de, en, es, fr, it, ja, nl, pl, pt, ru, tr, ua, zh]}
             features:
               type: array
               items:
@@ -1964,7 +2671,7 @@ components:
       properties:
         <<: *pageMembers
         slug: {type: string, maxLength: 100, pattern: '^[a-z0-9]+(-[a-z0-9]+)*$'}
-        components:
+        components: &components
           type: array
           items:
             <<: *closed
@@ -2021,7 +2728,8 @@ components:
       properties:
         <<: {id: *id, kind: *text, scope: *text, state: *jobState, progress: *counts, summary: *counts,
           cancelRequested: *flag, created: *int, startedAt: *intOrNull, finishedAt: *intOrNull, expiresAt: *int,
-          resumedCount: *int, resultsUrl: *text, nextCursor: *textOrNull, hasMore: *flag}
+          resumedCount: *int, resultsUrl: *text, interruptedAt: *intOrNull, resultSummary: *objectOrNull,
+          nextCursor: *textOrNull, hasMore: *flag}
         results:
           type: array
           items:
@@ -2031,6 +2739,255 @@ components:
               <<: {index: *int, itemRef: *textOrNull, entityId: *idOrNull, result: *objectOrNull, processedAt: *intOrNull}
               status: {type: string, enum: [pending, created, createdDisabled, updated, deleted, skipped, failed, cancelled]}
               error: {$ref: '#/components/schemas/Problem'}
+
+    JobOptions: {<<: *closed, properties: {callback: *callback}}
+
+    AccountPatch:
+      <<: *closed
+      properties:
+        firstName: &personName {type: string, maxLength: 50}
+        lastName: *personName
+        company: {type: string, maxLength: 100}
+        phone: {type: string, maxLength: 20}
+        country: {type: string, pattern: '^([A-Za-z]{2})?$', description: ISO 3166-1.}
+        language: *language
+        timezone: *label
+        defaultAgentPools:
+          <<: *closedOrNull
+          description: Replaces the map. An entry is a pool, a location, or a location after `-` to leave it out.
+          properties: {net: &poolList {<<: *texts, maxItems: 200}, waterfall: *poolList, internal: *poolList,
+            legacy: *poolList, meta: *poolList}
+    Member: {type: object, properties: {id: *id, userId: *idOrNull, contact: *object, rights: *texts, state: *text}}
+
+    MonitorBatch:
+      <<: *closed
+      required: [items]
+      properties:
+        onOverlimit: *onOverlimit
+        onDuplicate: *onDuplicate
+        defaults: *object
+        items: {<<: *objects, minItems: 1, description: Each is judged as a `MonitorItem`.}
+    MonitorVerdicts: {type: object, properties: {valid: *int, invalid: *int, wouldDisable: *int, items: *objects}}
+    MonitorBulkEdit:
+      <<: *closed
+      anyOf: [{required: [filter]}, {required: [ids]}]
+      not: {required: [ids, filter]}
+      properties:
+        ids: *someIds
+        filter: *monitorFilter
+        patch: {$ref: '#/components/schemas/MonitorPatch'}
+        operation: {type: string, enum: [resetStats]}
+    MonitorCopy:
+      <<: *closed
+      required: [urls]
+      properties:
+        <<: {includeAlerts: *flag, includeReports: *flag, includeMaintenance: *flag, name: *label}
+        onOverlimit: {type: string, enum: [fail, disable]}
+        urls:
+          type: array
+          minItems: 1
+          items: {anyOf: [*target, {<<: *closed, required: [url], properties: {url: *target, name: *label}}]}
+        overrides:
+          <<: *closed
+          properties: {attached: *attachments, cronSchedule: *labelOrNull, enabled: *flag, fullLog: *flag,
+            interval: *int32, locations: *locations, openStat: *flag, recheck: *recheck, settings: *object,
+            slaTarget: *percentOrNull, tags: *tags}
+    Copies:
+      type: object
+      required: [summary, data]
+      properties: {summary: *counts, data: {type: array, items: {$ref: '#/components/schemas/Monitor'}}}
+    Target: {<<: *closed, required: [url], properties: {url: *target}}
+    Resolved: {type: object, properties: {url: *text, host: *text, addresses: *objects}}
+    Cron: {<<: *closed, required: [cronSchedule], properties: {cronSchedule: {<<: *label, pattern: '[!-~]'}}}
+    CronPreview: {type: object, required: [valid], properties: {valid: *flag, reason: *text, next: *ints}}
+    Attached: {type: object, properties: {dnsbl: *object, sslExp: *object, domainExp: *object, webRisk: *object}}
+    Muting:
+      <<: *closed
+      required: [listings]
+      properties: {listings: {type: array, minItems: 1, maxItems: 100, items: *title}, muted: *flag}
+    JsonSchema: *object
+    TypeSchema:
+      type: object
+      properties: {type: {$ref: '#/components/schemas/MonitorType'}, schema: *object, attachedSchema: *object}
+
+    Result:
+      type: object
+      required: [id]
+      properties: {id: *text, monitorId: *id, monitor: *object, at: *int, durationSec: *number, checkNumber: *int,
+        state: {type: string, enum: [up, down]}, checkCount: *int, location: *object, underMaintenance: *flag,
+        error: *object, hasSnapshot: *flag, snapshotUrl: *text, metrics: *object, recheck: *object}
+    Span:
+      type: object
+      properties: {from: *int, to: *int, up: *flag, eventCount: *int, incidentId: *text, comment: *text,
+        firstCheckNumber: *int, lastCheckNumber: *int}
+    Uptime:
+      type: object
+      properties: {monitorId: *id, monitor: *object, from: *int, to: *int, upSec: *int, downSec: *int, totalSec: *int,
+        maintenance: *counts, downSpans: *int, checks: *counts, uptimePercent: *percentOrNull, slaTarget: *number,
+        slaMet: *flag, errorBudgetSecRemaining: *int, incidents: *counts, metrics: *object, monitors: *int,
+        scope: *text, sampled: *flag}
+    Incident:
+      type: object
+      required: [id]
+      properties: {id: *text, monitorId: *id, monitor: *object, start: *int, end: *int, durationSec: *int,
+        state: {type: string, enum: [open, resolved]}, severity: *text, cause: *object, underMaintenance: *flag,
+        comment: *text, checkCount: *int, timeline: *objects, recheck: *object}
+    Comment: {<<: *closed, required: [comment], properties: {comment: *label}}
+    NewReport:
+      <<: *closed
+      required: [monitorIds]
+      properties:
+        <<: {monitorIds: {<<: *someIds, maxItems: 500}, from: *instant, to: *instant, timezone: *label}
+        language: *language
+        callback: *callback
+        type: {type: string, enum: [uptime]}
+        format: {type: string, enum: [pdf, csv, xml, html]}
+        sections: {type: array, items: {type: string, enum: [state, stats, outages, incidents, log]}}
+    Report:
+      type: object
+      required: [id]
+      properties: {id: *text, type: *text, format: *text, range: *counts, monitorIds: *ids, sections: *texts,
+        sizeBytes: *int, expiresAt: *int, state: *text, contentUrl: *text}
+
+    ContactBatch:
+      <<: *closed
+      description: A `ContactBulkWrite`, whose items are judged one by one.
+      anyOf: [*creates, {required: [update], properties: {update: *some}}, *deletes]
+      properties: {<<: *jobOptions, onOverlimit: *onOverlimit, create: *objects, update: *objects, delete: *ids}
+    ContactVerdicts:
+      type: object
+      required: [valid]
+      properties: {valid: *flag, summary: *counts, create: *objects, update: *objects, delete: *objects}
+    Confirmation:
+      type: object
+      required: [sent, triesAllowed]
+      properties: {sent: *flag, channel: *text, expiresAt: *int, triesAllowed: *int, reason: *text}
+    Code: {<<: *closed, required: [code], properties: {code: *title}}
+    ContactTest: {<<: *closed, properties: {alertType: *alertType}}
+    ContactTested:
+      type: object
+      required: [contactId, alertType, outcome, origin]
+      properties: {contactId: *id, alertType: *text, outcome: *text, origin: *text, notificationId: *text,
+        exchange: *object}
+    Group: {type: object, required: [id], properties: {id: *id, name: *text, created: *int, items: *objects}}
+    GroupPatch: &groupPatch
+      <<: *closed
+      properties:
+        name: *title
+        items:
+          type: array
+          minItems: 1
+          maxItems: 500
+          items: {<<: *closed, required: [contact, events], properties: {contact: *id, events: *groupEvents}}
+    NewGroup: {<<: *groupPatch, required: [name, items]}
+    Memberships:
+      <<: *closed
+      required: [groups]
+      properties:
+        groups: {type: array, maxItems: 500, items: {<<: *closed, required: [id], properties: {id: *id, events: *groupEvents}}}
+    ContactGroups: {type: object, properties: {contact: *object, groups: *objects}}
+    Notification:
+      type: object
+      required: [id]
+      properties: {id: *text, sentAt: *int, kind: {type: string, enum: [alert, info]}, channel: *text, gateway: *text,
+        contact: *object, monitor: *object, checkNumber: *int, subject: *text, preview: *text, body: *text,
+        attempts: *objects}
+    NotificationCount: {type: object, properties: {contact: *object, outcome: *text, day: *int, count: *int}}
+    Resend: {<<: *closed, required: [at, frequency], properties: {at: *instant, frequency: *frequency}}
+    Resent: {type: object, required: [accepted, at], properties: {accepted: *flag, frequency: *frequency, at: *int}}
+    AlertTypes: {<<: *closed, required: [alertTypes], properties: {alertTypes: *alertTypes}}
+    AlertBulkWrite:
+      <<: *subscriptionBulkWrite
+      properties:
+        <<: *wildcards
+        create: &alertEntries
+          type: array
+          items:
+            <<: *closed
+            required: [alertTypes]
+            properties: {monitorIds: *someIds, contactIds: *someIds, alertTypes: *alertTypes}
+        delete: *alertEntries
+    Gathered:
+      type: object
+      properties:
+        <<: {monitor: *object, contact: *object}
+        subscriptions: {type: array, items: {$ref: '#/components/schemas/Subscription'}}
+
+    Components: {<<: *closed, required: [components], properties: {components: *components}}
+    PageIncident:
+      type: object
+      required: [id]
+      properties: {id: *id, title: *text, state: *incidentState, kind: *incidentKind, impact: *impact, created: *int,
+        resolvedAt: *intOrNull, scheduledStart: *intOrNull, scheduledEnd: *intOrNull, componentIds: *ids,
+        componentNames: *texts, postmortem: *textOrNull, timeline: *objects}
+    NewPageIncident:
+      <<: *closed
+      required: [title, state, message]
+      properties: {title: *title, state: *incidentState, message: &message {type: string, minLength: 1, maxLength: 20000},
+        kind: *incidentKind, impact: *impact, componentIds: *ids, scheduledStart: *instant, scheduledEnd: *instant}
+    PageIncidentPatch:
+      <<: *closed
+      properties: {title: *title, kind: *incidentKind, componentIds: *ids, postmortem: *textOrNull}
+    TimelineEntry: {<<: *closed, required: [state, message], properties: {state: *incidentState, message: *message}}
+    Template:
+      type: object
+      required: [id]
+      properties: {id: *id, title: *text, message: *text, defaultImpact: *impact, created: *int}
+    NewTemplate:
+      <<: *closed
+      required: [title, message]
+      properties: {title: *title, message: *message, defaultImpact: *impact}
+
+    Webhook:
+      type: object
+      required: [id]
+      properties: {id: *id, url: *text, events: *texts, scope: *object, name: *textOrNull, enabled: *flag,
+        disabledReason: *text, consecutiveFailures: *int, lastDeliveryAt: *intOrNull, headers: *objects,
+        secret: *object, created: *int, updated: *int}
+    WebhookPatch: &webhookPatch
+      <<: *closed
+      properties:
+        <<: {url: *target, name: *labelOrNull, enabled: *flag}
+        events:
+          <<: *names
+          items:
+            type: string
+            enum: [monitor.down, monitor.up, monitor.repeatedlyDown, incident.opened, incident.closed, monitor.created,
+              monitor.updated, monitor.deleted, maintenance.ended, certificate.expiring, domain.expiring,
+              contact.confirmed, contact.updated]
+        scope:
+          <<: *closed
+          minProperties: 1
+          maxProperties: 1
+          properties: {all: {type: boolean, const: true}, monitorIds: *someIds, tags: {<<: *tags, minItems: 1}}
+        headers:
+          type: array
+          maxItems: 20
+          items:
+            <<: *closed
+            required: [header]
+            properties:
+              header: {<<: *label, pattern: '^[-0-9A-Za-z_]+$'}
+              value: {<<: *label, pattern: '^[ -~]*$'}
+        secret:
+          anyOf:
+            - {type: string, maxLength: 200, pattern: '^[!-~]+$'}
+            - {<<: *closed, required: [rotate], properties: {rotate: {type: boolean, const: true}}}
+    NewWebhook:
+      <<: *webhookPatch
+      required: [url, events, scope]
+      examples: [{url: 'https://hooks.example.com/uptime', events: [monitor.down], scope: {all: true}}]
+    WebhookTest: {<<: *closed, properties: {event: *anyEvent}}
+    Delivery:
+      type: object
+      required: [id]
+      properties: {id: *text, event: *anyEvent, occurredAt: *int, attempts: *objects, outcome: *text,
+        nextRetryAt: *intOrNull, payloadDigest: *text, resourceId: *textOrNull}
+    Sent:
+      type: object
+      required: [latencyMs]
+      properties: {deliveryId: *text, event: *anyEvent, statusCode: *intOrNull, latencyMs: *int, payload: *object,
+        responseExcerpt: *textOrNull, signatureSent: *text, outcome: *text, error: *textOrNull}
 
     Type: {type: object, properties: {type: *text, label: *text}}
     MonitorType:

@@ -51,8 +51,7 @@ class Account(Api):
         response = super().request(method, path, **options)
         with suppress(NoRoute, WrongMethod):
             operation, _ = document().route(method, urlsplit(path).path)
-            if not operation.unimplemented:
-                _check(operation, response)
+            _check(operation, response)
         return response
 
     def keyed(self, path, body, key=None):
@@ -74,6 +73,21 @@ class Account(Api):
         assert started.status_code == 202, started.text
         self.clock.advance(2)
         return self.get(started.headers["Location"]).json
+
+    def fire(self, event, monitor, **members):
+        return self.sandbox.send_event(event, monitor=monitor, **members)
+
+    def outage(self, monitor, seconds):
+        self.fire("monitor.down", monitor)
+        self.clock.advance(seconds)
+        self.fire("monitor.up", monitor)
+
+    def walk(self, path):
+        rows, cursor = [], ""
+        while cursor is not None:
+            page = self.get(f"{path}&cursor={cursor}").json
+            rows, cursor = rows + page["data"], page["nextCursor"]
+        return rows
 
     def used(self, limit, scope):
         return self.sandbox.usage(limit, scope)[0]["used"]

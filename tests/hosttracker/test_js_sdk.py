@@ -16,4 +16,4 @@ def test_the_js_sdk_passes_its_run(live, tmp_path):
     command = ["node", "--test", "--test-reporter=tap", "sdk.test.js"]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "# pass 5" in run.stdout
+    assert "# pass 6" in run.stdout

@@ -119,10 +119,10 @@ def test_a_twin_gives_its_lists_bytes_and_takes_its_cursors(five):
 
 
 def test_every_twin_takes_the_parameters_of_its_list():
-    twins = [it for it in document().operations.values() if it.path.endswith("/q") and not it.unimplemented]
-    assert len(twins) > 15
+    twins = [it for it in document().operations.values() if it.path.endswith("/q")]
+    assert len(twins) == 43
     for twin in twins:
-        listing = document().operations[twin.id.replace("query", "list")]
+        listing = next(it for it in document().operations.values() if repr(it) == f"GET {twin.path[:-2]}")
         members = twin.raw["requestBody"]["content"]["application/json"]["schema"]["properties"]
         assert set(members) == {it.name for it in listing.parameters if it.location == "query"}
 
@@ -167,11 +167,3 @@ def test_locations_are_filtered(api):
     assert set(api.rows("/agent/ip?family=ipv6", "family")) == {"ipv6"}
     assert True in api.rows("/agent/pool", "hidden")
     assert not any(it["hidden"] for it in api.get("/agent/pool", token=None).json["data"])
-
-
-def test_the_rest_of_the_vendors_182_operations_answer_501_by_name(api):
-    operations = [it for it in document().operations.values() if it.id != "mcp"]
-    assert len(operations) == 182
-    for operation in (it for it in operations if it.unimplemented):
-        response = api.request(operation.method, operation.path.replace("{", "").replace("}", ""))
-        assert (response.status_code, operation.id in response.json["detail"]) == (501, True)

@@ -95,7 +95,7 @@ RESET = {"ids": [NOBODY], "operation": "resetStats"}
             "validation_failed",
             "`onError` and",
         ),
-        ("/monitor/bulk-update", RESET | {"callback": {"webhookId": NOBODY}}, "validation_failed", "no webhooks"),
+        ("/monitor/bulk-update", RESET | {"callback": {"webhookId": NOBODY}}, "validation_failed", "no webhook"),
         ("/monitor/bulk-update", RESET | {"ids": []}, "filter_required", "narrows"),
         ("/monitor/bulk-update", {"patch": {}}, "filter_required", "narrows"),
         ("/contact/bulk", {"create": []}, "validation_failed", "create must have at least 1"),

@@ -1,76 +1,42 @@
-"""HostTracker API v2: monitors, contacts and the plan that bounds them."""
+"""HostTracker API v2: one account, with its monitors, their history, its contacts and the plan that bounds them."""
 
-from collections.abc import Mapping
-from typing import Any
+from importlib import import_module
 
 from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.fixture.model import Fixture
 from mockapi.handlers.call import Call
-from mockapi.handlers.keeper import Keeper
-from mockapi.profiles.hosttracker import (
-    account,
-    bulk,
-    catalogue,
-    checks,
-    contacts,
-    jobs,
-    maintenance,
-    mcp,
-    monitor_reads,
-    monitors,
-    plan,
-    problems,
-    reports,
-    starting,
-    status_pages,
-)
-from mockapi.sandbox.sandbox import Sandbox
+from mockapi.profiles.hosttracker import starting, twins
 from mockapi.spec import Document, Operation, Violation
+lazy from mockapi.outbound.publisher import Publisher
+lazy from mockapi.profiles.hosttracker import events, jobs, mcp, problems
 
 SUBJECTS = (
-    *(account, bulk, catalogue, checks, contacts, jobs, maintenance, mcp),
-    *(monitor_reads, monitors, reports, status_pages),
+    *("account", "monitor_reads", "monitors", "contacts", "catalogue", "checks", "jobs", "bulk", "maintenance"),
+    *("results", "incidents", "uptime", "pairs", "notifications", "webhooks", "status_pages", "groups", "confirming"),
+    *("attached", "copies", "verdicts", "reports", "mcp"),
 )
-HANDLERS: dict[str, Handler] = {name: it for subject in SUBJECTS for name, it in subject.HANDLERS.items()}
-
-
-class Account(Keeper):
-    def populate(self, sandbox: Sandbox) -> None:
-        starting.populate(sandbox)
-
-    def plan_changed(self, sandbox: Sandbox) -> None:
-        plan.fit_monitors(sandbox, sandbox.clock.now())
-        plan.fit_contacts(sandbox)
-
-    def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
-        return plan.cap_usage(sandbox)
+"""The modules that have `HANDLERS`. They are loaded in this order, and only as far as a call needs."""
 
 
 class HostTracker(Behaviour):
-    keeper = Account()
-
     def __init__(self, document: Document, fixture: Fixture) -> None:
         super().__init__(document, fixture)
-        starting.check_fixture(document, fixture)
+        self._lists = twins.complete(document)
+        self.keeper = account = starting.Account(document.schemas)
+        account.check(fixture)
+
+    @property
+    def publisher(self) -> Publisher:
+        return events.PUBLISHER
 
     def handler(self, operation: Operation) -> Handler:
-        if operation.path.endswith("/q"):
-            return self._twin(self.document.operations[operation.id.replace("query", "list", 1)])
-        return HANDLERS[operation.id]
-
-    def _twin(self, listing: Operation) -> Handler:
-        """`POST <list>/q` is the list, with its parameters in the body."""
-        handle = self.handler(listing)
-        defaults = {it.name: it.schema["default"] for it in listing.parameters if "default" in it.schema}
-
-        def from_body(call: Call) -> Any:
-            sent = {name: it for name, it in (call.body or {}).items() if it is not None}
-            call.params = defaults | call.params | sent
-            return handle(call)
-
-        return from_body
+        if listing := self._lists.get(operation.id):
+            return twins.handler(listing, self.handler(listing))
+        tables = (import_module(f"{__name__}.{it}").HANDLERS for it in SUBJECTS)
+        handler: Handler = next(it[operation.id] for it in tables if operation.id in it)
+        return handler
 
     def charged_scopes(self, call: Call) -> tuple[str, ...]:
         return (jobs.charged_scope(call),)

@@ -1,20 +1,22 @@
-"""The account's own view of its plan: usage, limits and quota."""
+"""The account: its holder, its members, and its own view of its plan."""
 
 from uuid import NAMESPACE_URL, uuid5
+lazy from importlib.resources import files
 
 from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
 from mockapi.limits.coverage import Subject
 from mockapi.limits.headers import FIGURES
 from mockapi.limits.meter import Reading, tightest
-from mockapi.profiles.hosttracker import plan
+from mockapi.profiles.hosttracker import listing, plan, reference, store
 from mockapi.profiles.hosttracker.listing import masked
-from mockapi.profiles.hosttracker.reference import DEFAULT_POOLS
+from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
+lazy from mockapi.profiles.hosttracker import problems, schedule, subscriptions
 
 FAMILIES = {
-    "monitor": "monitors and their maintenance",
+    "monitor": "monitors, their history and their maintenance",
     "contact": "contacts",
     "webhook": "webhooks",
     "statuspage": "status pages",
@@ -27,6 +29,61 @@ SCOPES = {
     for leaf, verb in (("read", "Read"), ("write", "Change"))
 } | {"subs:read": "Read all subscriptions."}
 EMAIL = "owner@example.org"
+PROFILE = {"firstName": "Sample", "lastName": "Account", "company": "", "phone": "", "country": "", "email": EMAIL}
+SETTINGS: Record = {
+    "timezone": "UTC",
+    "language": "en",
+    "defaultAgentPools": reference.DEFAULT_POOLS,
+    "profile": PROFILE,
+}
+
+
+def settings(sandbox: Sandbox) -> Record:
+    return SETTINGS | (sandbox.records["account"].get("own") or {})
+
+
+def update_account(call: Call) -> Record:
+    body, before = dict(call.body or {}), call.sandbox.records["account"].get("own") or {}
+    if "timezone" in body:
+        schedule.zone(body["timezone"])
+    if country := body.get("country", "").upper():
+        body["country"] = country
+        if f"\n{country}\t" not in (files("tzdata.zoneinfo") / "iso3166.tab").read_text("utf-8"):
+            raise problems.problem("unknown_enum_value", f"{country} is no country's code.", "/country", value=country)
+    if "defaultAgentPools" in body:
+        body["defaultAgentPools"] = {service: it for service, it in (body["defaultAgentPools"] or {}).items() if it}
+        for service, entries in body["defaultAgentPools"].items():
+            named = [it[1:] if it[:1] == "-" and len(it) > 36 else it for it in entries]
+            reference.agents_in(named, f"/defaultAgentPools/{service}")
+    profile = before.get("profile", PROFILE) | store.pick(body, PROFILE)
+    call.sandbox.records["account"].put("own", before | store.pick(body, SETTINGS) | {"profile": profile})
+    return get_account(call)
+
+
+def list_members(call: Call) -> Record:
+    """They are the contacts to which a fixture gives `rights`."""
+
+    def view(contact: Record) -> Record:
+        user = str(uuid5(NAMESPACE_URL, contact["id"])) if contact["confirmed"] else None
+        row = {"id": contact["id"], "userId": user, "contact": subscriptions.contact_ref(call, contact["id"])}
+        return row | {"rights": sorted(contact["rights"]), "state": "active" if user else "pending"}
+
+    walk = filters.walker(call.sandbox.records["contact"], [filters.Condition(lambda it: "rights" in it)])
+    return listing.envelope(call, walk, view)
+
+
+def _recent_alert(message: Record) -> int:
+    return int(message["sentAt"]) if message.get("kind") == "alert" and message["outcome"] == "sent" else -1
+
+
+def _badges(call: Call) -> Record:
+    records, since = call.sandbox.records, max(0, store.seconds(call) - store.DAY)
+    log = records["notification"]
+    return {
+        "unconfirmedContacts": records["contact"].count(member("confirmed"), False),
+        "alerts24h": sum(1 for _ in log.walk(_recent_alert, after=(since, 0))) if log else 0,
+        "openIncidents": records["monitor"].count(member("down"), True),
+    }
 
 
 def get_account(call: Call) -> Record:
@@ -38,16 +95,26 @@ def get_account(call: Call) -> Record:
         "contact": plan.has_overlimited_contacts(sandbox),
     }
     overlimits = [area for area, is_over in over.items() if is_over]
-    unconfirmed = sandbox.records["contact"].count(member("confirmed"), False)
     account = sandbox.scratch["description"] | {
-        "flags": {"enabled": True, "active": True, "overlimited": bool(overlimits), "apiEnabled": call.plan.api},
+        **settings(sandbox),
+        "flags": {
+            "enabled": True,
+            "active": not sandbox.suspended,
+            "overlimited": bool(overlimits),
+            "apiEnabled": _has_api(sandbox),
+        },
         "usage": _usage(sandbox),
         "overlimits": overlimits,
-        "badges": {"unconfirmedContacts": unconfirmed, "alerts24h": 0, "openIncidents": 0},
+        "badges": _badges(call),
     }
     if "quota" in call.params.get("expand", ()):
         account["quota"] = _quota(call)
     return masked(call, account)
+
+
+def _has_api(sandbox: Sandbox) -> bool:
+    """The vendor's flag is the very test that the minting of a token makes."""
+    return sandbox.plan.api and not sandbox.suspended
 
 
 def _describe(sandbox: Sandbox) -> Record:
@@ -61,10 +128,6 @@ def _describe(sandbox: Sandbox) -> Record:
     return {
         "id": sandbox.scratch["account"],
         "login": EMAIL,
-        "timezone": "UTC",
-        "language": "en",
-        "profile": {"firstName": "Sample", "lastName": "Account", "email": EMAIL},
-        "defaultAgentPools": DEFAULT_POOLS,
         "package": {"id": str(uuid5(NAMESPACE_URL, name)), "name": name.title(), "features": features},
         "limits": {
             **bulk_monitors,
@@ -101,7 +164,7 @@ def _quota(call: Call) -> Record:
         "ic": [it for it in windows if it[0].startswith("check")],
     }
     return {
-        "apiEnabled": call.plan.api,
+        "apiEnabled": _has_api(call.sandbox),
         **_tightest(call, windows),
         **({} if cap is None else {"tokenCap": cap}),
         "pools": {
@@ -146,6 +209,8 @@ def _row(call: Call, scope: str, reading: Reading) -> Record:
 
 HANDLERS: dict[str, Handler] = {
     "getAccount": get_account,
+    "updateAccount": update_account,
+    "listAccountMember": list_members,
     "getAccountQuota": lambda call: masked(call, _quota(call)),
     "getAccountUsage": lambda call: masked(call, _usage(call.sandbox)),
 }

@@ -1,11 +1,13 @@
 """Bulk writes of monitors and contacts. Each item is a single write, made when its job runs."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store
+from mockapi.profiles.hosttracker import contacts, jobs, listing, monitor_reads, monitors, plan, store, timeline
 from mockapi.profiles.hosttracker.jobs import Item
 from mockapi.profiles.hosttracker.problems import check_size, invalid, problem
 from mockapi.resources import filters
@@ -16,16 +18,19 @@ LIST_NAMES = {"monitorIds": "id", "contactIds": "id", "types": "type", "tags": "
 MAX_SELECTION = {"monitor": "bulk_monitor_selection", "contact": "bulk_contacts"}
 DELETE = {"monitor": monitors.delete, "contact": contacts.delete}
 SAMPLE_SIZE = 10
+RESET = "monitor.resetStats"
 
 Outcome = tuple[str, Record]
 
 
+def check_batch(call: Call) -> None:
+    check_size(call.body["items"], plan.max_bulk_monitors(call.sandbox), "/items")
+
+
 def create_monitors(call: Call) -> Reply:
-    body = call.body
-    check_size(body["items"], plan.max_bulk_monitors(call.sandbox), "/items")
-    shared = store.pick(body, ["onOverlimit"]) | body.get("defaults", {})
-    merged = (_over(shared, it) for it in body["items"])
-    items = [Item(it.get("url"), partial(_create_monitor, it, body.get("onDuplicate", "fail"))) for it in merged]
+    check_batch(call)
+    usual = call.body.get("defaults", {}).get("url")
+    items = [Item(it.get("url", usual), partial(create_monitor, it)) for it in call.body["items"]]
     return jobs.accepted(jobs.submit(call, "monitor.bulkCreate", items))
 
 
@@ -35,7 +40,9 @@ def _over(defaults: Record, item: Record) -> Record:
     return defaults | item | {name: defaults[name] | item[name] for name in nested}
 
 
-def _create_monitor(body: Record, on_duplicate: str, call: Call) -> Outcome:
+def create_monitor(item: Record, call: Call) -> Outcome:
+    body = _over(store.pick(call.body, ["onOverlimit"]) | call.body.get("defaults", {}), item)
+    on_duplicate = call.body.get("onDuplicate", "fail")
     if "type" not in body:
         raise invalid("/type", "Neither the item nor `defaults` has a `type`.", "required")
     if on_duplicate == "skip" and (same := monitors.duplicate_of(call, body)):
@@ -51,34 +58,41 @@ def update_monitors(call: Call) -> Reply:
     else:
         ids = [it["id"] for it in _select(call, "monitor")]
     check_size(ids, plan.feature(call.sandbox, MAX_SELECTION["monitor"]), "/ids" if "ids" in body else "/filter")
-    # There are no statistics to reset, so that job only finds its monitors.
-    patches = {"monitor.bulkUpdate": store.pick(body, ["onOverlimit"]) | body["patch"]} if "patch" in body else {}
-    patches |= {"monitor.resetStats": {}} if "operation" in body else {}
     first, *others = (
-        jobs.submit(call, kind, [Item(it, partial(_update_monitor, it, patch)) for it in ids])
-        for kind, patch in patches.items()
+        jobs.submit(call, kind, [Item(it, partial(write, it)) for it in ids])
+        for name, kind, write in (("patch", "monitor.bulkUpdate", _update_monitor), ("operation", RESET, _reset))
+        if name in body
     )
     return jobs.accepted(first | {"alsoJobId": others[0]["jobId"]} if others else first)
 
 
-def _update_monitor(monitor_id: str, patch: Record, call: Call) -> Outcome:
+def reset_stats(call: Call) -> Reply:
+    monitor_id = store.in_path(call, "monitor")["id"]
+    return jobs.accepted(jobs.submit(call, RESET, [Item(monitor_id, partial(_reset, monitor_id))]))
+
+
+def _reset(monitor_id: str, call: Call) -> Outcome:
+    monitor = timeline.restart(store.find(call, "monitor", monitor_id), store.seconds(call))
+    return "updated", store.save(call, "monitor", monitor)
+
+
+def _update_monitor(monitor_id: str, call: Call) -> Outcome:
+    patch = store.pick(call.body, ["onOverlimit"]) | call.body["patch"]
     return "updated", monitors.update(call, store.find(call, "monitor", monitor_id), patch)
 
 
 def write_contacts(call: Call) -> Reply:
-    body = call.body
-    on_overlimit = body.get("onOverlimit", "disable")
     items = [
-        *(Item(it.get("address"), partial(_create_contact, it, on_overlimit)) for it in body.get("create", ())),
-        *(Item(it["id"], partial(_update_contact, it)) for it in body.get("update", ())),
-        *(Item(it, partial(_delete, "contact", it)) for it in body.get("delete", ())),
+        Item(it if leg == "delete" else it.get("id", it.get("address")), partial(write, it))
+        for leg, write in CONTACT_WRITES.items()
+        for it in call.body.get(leg, ())
     ]
     check_size(items, plan.feature(call.sandbox, "bulk_contacts"), "/create")
     return jobs.accepted(jobs.submit(call, "contact.bulkWrite", items))
 
 
-def _create_contact(body: Record, on_overlimit: str, call: Call) -> Outcome:
-    contact, is_new = contacts.create(call, body, on_overlimit)
+def _create_contact(body: Record, call: Call) -> Outcome:
+    contact, is_new = contacts.create(call, body, call.body.get("onOverlimit", "disable"))
     return "skipped" if not is_new else "createdDisabled" if contact["overlimited"] else "created", contact
 
 
@@ -87,7 +101,8 @@ def _update_contact(body: Record, call: Call) -> Outcome:
 
 
 def _select(call: Call, resource: str) -> list[Record]:
-    params = {LIST_NAMES.get(name, name): value for name, value in call.body["filter"].items()}
+    sent = call.body.get("filter") or {"monitorIds": call.body["ids"]}
+    params = {LIST_NAMES.get(name, name): value for name, value in sent.items() if value != []}
     if resource == "monitor":
         conditions = monitor_reads.conditions_of(call, params)
     else:
@@ -95,7 +110,7 @@ def _select(call: Call, resource: str) -> list[Record]:
     return [it for _, it in filters.walker(call.sandbox.records[resource], conditions)(None)]
 
 
-def preview_delete(resource: str, call: Call) -> Record:
+def preview(resource: str, call: Call) -> Record:
     selected, most = _select(call, resource), plan.feature(call.sandbox, MAX_SELECTION[resource])
     names = ("id", "type", "name", "url", "address")
     sample = [{name: it[name] for name in names if it.get(name) is not None} for it in selected[:SAMPLE_SIZE]]
@@ -116,12 +131,19 @@ def _delete(resource: str, record_id: str, call: Call) -> Outcome:
     return "deleted", DELETE[resource](call, store.find(call, resource, record_id))
 
 
+CONTACT_WRITES: dict[str, Callable[[Any, Call], Outcome]] = {
+    "create": _create_contact,
+    "update": _update_contact,
+    "delete": partial(_delete, "contact"),
+}
 HANDLERS: dict[str, Handler] = {
+    "resetMonitorStats": reset_stats,
+    "bulkUpdateValidateMonitor": partial(preview, "monitor"),
     "bulkCreateMonitor": create_monitors,
     "bulkUpdateMonitor": update_monitors,
     "bulkDeleteMonitor": partial(delete_many, "monitor"),
-    "bulkDeleteValidateMonitor": partial(preview_delete, "monitor"),
+    "bulkDeleteValidateMonitor": partial(preview, "monitor"),
     "bulkWriteContact": write_contacts,
     "bulkDeleteContact": partial(delete_many, "contact"),
-    "bulkDeleteValidateContact": partial(preview_delete, "contact"),
+    "bulkDeleteValidateContact": partial(preview, "contact"),
 }

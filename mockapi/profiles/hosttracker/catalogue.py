@@ -4,16 +4,17 @@ from collections import Counter
 
 from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import reference
-from mockapi.profiles.hosttracker.contacts import CONFIRMED_BY_CODE
-from mockapi.profiles.hosttracker.listing import envelope
+from mockapi.profiles.hosttracker import account, reference
+from mockapi.profiles.hosttracker.contact_rules import CONFIRMED_BY_CODE
+from mockapi.profiles.hosttracker.listing import envelope, masked
 from mockapi.profiles.hosttracker.monitor_rules import default_interval
 from mockapi.profiles.hosttracker.plan import CONTACT_TYPES, feature
-from mockapi.profiles.hosttracker.problems import MESSENGERS
+from mockapi.profiles.hosttracker.problems import MESSENGERS, not_found
 from mockapi.profiles.hosttracker.reference import AGENTS, HIDDEN_POOLS, MONITOR_TYPES, POOLS, WORLD
 from mockapi.resources.filters import conditions_of, one_of, overlaps, same_text, walk_rows
 from mockapi.sandbox.records import Record
 
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
 AGENT_FILTERS = {
     "country": same_text("country"),
     "pool": overlaps("pools"),
@@ -30,24 +31,42 @@ def _serve(call: Call, rows: list[Record]) -> Record:
     return envelope(call, walk_rows(rows, conditions_of(AGENT_FILTERS, call.params)))
 
 
-def list_monitor_types(call: Call) -> Record:
-    rows = []
-    for name, kind in MONITOR_TYPES.items():
-        row: Record = {
-            "type": name,
-            "label": kind.label,
-            "creatable": True,
-            "minInterval": kind.floor,
-            "fixedInterval": kind.floor if kind.fixed else None,
-            "requiresPool": not kind.fixed,
-            "attachable": kind.fixed,
-            "presets": ["bl:ru"] if name == "http" else [],
-        }
-        if call.token:
-            shortest = default_interval(call.sandbox, kind)
-            row["accountLimits"] = {"minInterval": shortest or kind.floor, "available": shortest is not None}
-        rows.append(row)
-    return _serve(call, rows)
+def _type_row(call: Call, name: str) -> Record:
+    kind = MONITOR_TYPES[name]
+    row: Record = {
+        "type": name,
+        "label": kind.label,
+        "creatable": True,
+        "minInterval": kind.floor,
+        "fixedInterval": kind.floor if kind.fixed else None,
+        "requiresPool": not kind.fixed,
+        "attachable": kind.fixed,
+        "entitlement": None,
+        "presets": ["bl:ru"] if name == "http" else [],
+    }
+    if call.token:
+        shortest = default_interval(call.sandbox, kind)
+        row["accountLimits"] = {"minInterval": shortest or kind.floor, "available": shortest is not None}
+    return row
+
+
+def _settings_schemas(call: Call) -> Record:
+    """The very schemas that judge a write."""
+    schemas: Record = call.operation.schemas.named["MonitorSettings"]["$defs"]
+    return schemas
+
+
+def get_monitor_type(call: Call) -> Record:
+    if (name := reference.canonical_type(call.params)["type"]) not in MONITOR_TYPES:
+        raise not_found("monitorType", name)
+    row = {"type": _type_row(call, name), "schema": {"$schema": DIALECT} | _settings_schemas(call)[name]}
+    attachment = {"$schema": DIALECT, "type": "object", "properties": {"enabled": {"type": "boolean"}}}
+    return masked(call, row | {"attachedSchema": attachment} if MONITOR_TYPES[name].fixed else row)
+
+
+def get_settings_schema(call: Call) -> Record:
+    head = {"$schema": DIALECT, "$id": "urn:mockapi:hosttracker:monitor-settings", "title": "Monitor settings"}
+    return head | {"anyOf": [{"$ref": f"#/$defs/{it}"} for it in MONITOR_TYPES], "$defs": _settings_schemas(call)}
 
 
 def list_contact_types(call: Call) -> Record:
@@ -72,8 +91,9 @@ def list_alert_types(call: Call) -> Record:
 
 
 def list_report_types(call: Call) -> Record:
-    row = {"type": "uptime", "label": "Uptime", "formats": ["pdf", "csv"], "sections": ["stats", "incidents"]}
-    return _serve(call, [row | {"frequencies": reference.FREQUENCIES}])
+    row = {"type": "uptime", "label": "Uptime", "formats": ["pdf", "csv", "xml", "html"]}
+    sections = ["state", "stats", "outages", "incidents", "log"]
+    return _serve(call, [row | {"sections": sections, "frequencies": reference.FREQUENCIES}])
 
 
 def list_check_types(call: Call) -> Record:
@@ -116,7 +136,7 @@ def list_pools(call: Call) -> Record:
     floors = {name: kind.floor for name, kind in MONITOR_TYPES.items()}
     summary: Record = {"minAgents": {"default": 1}, "minIntervals": floors | {"default": min(floors.values())}}
     if call.token:
-        summary |= {"defaults": reference.DEFAULT_POOLS, "presets": []}
+        summary |= {"defaults": account.settings(call.sandbox)["defaultAgentPools"], "presets": []}
     return _serve(call, rows) | {"summary": summary}
 
 
@@ -131,7 +151,9 @@ def list_addresses(call: Call) -> Record:
 
 
 HANDLERS: dict[str, Handler] = {
-    "listMonitorType": list_monitor_types,
+    "listMonitorType": lambda call: _serve(call, [_type_row(call, it) for it in MONITOR_TYPES]),
+    "getMonitorType": get_monitor_type,
+    "getMonitorSettingsSchema": get_settings_schema,
     "listContactType": list_contact_types,
     "listAlertType": list_alert_types,
     "listReportType": list_report_types,

@@ -1,5 +1,7 @@
 """Instant checks. Nothing is fetched: every location reports that the target is up."""
 
+from functools import partial
+
 from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
 from mockapi.core.time import SECOND
@@ -8,13 +10,14 @@ from mockapi.profiles.hosttracker import listing, pace, reference, store
 from mockapi.profiles.hosttracker.plan import feature
 from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
 from mockapi.resources import filters
-from mockapi.sandbox.records import Record
+from mockapi.sandbox.records import Collection, Record
 
 DB_ID = 1
+SHOWN = ("id", "dbId", "type", "url", "created", "state", "doneAt")
 OPTIONS = {"deviceEmulation": "waterfall", "dnsQuery": "dns"}
 """The one type that takes each."""
 PLACE_MEMBERS = {"countries": "country", "states": "region", "cities": "city", "agents": "id", "ips": "ip"}
-FILTERS = {"type": filters.one_of("type"), **filters.between("created")}
+FILTERS = {"type": filters.one_of("type"), **listing.between("created")}
 
 
 def _is_in(agent: Record, clauses: list[Record]) -> bool:
@@ -45,24 +48,24 @@ def create_check(call: Call) -> Reply:
         raise problem("unknown_enum_value", "There is no such device.", "/deviceEmulation", allowed=reference.DEVICES)
     own = {"id": store.new_id(call.sandbox), "dbId": DB_ID, "created": store.seconds(call)}
     options = store.pick(body, (*OPTIONS, "strictTls"))
-    work = store.pick(body, ("type", "url")) | {"agents": _agents(body), "options": options} | pace.begin(call)
-    store.save(call, "check", own | work)
+    work = store.pick(body, ("type", "url")) | {"agents": _agents(body), "options": options}
+    check = store.save(call, "check", own | work | {"state": "running", "doneAt": None})
+    pace.begin(call, check["id"], partial(_finish, call.sandbox.records["check"], check))
     url = f"/check/{DB_ID}/{own['id']}"
     timing = {"retryAfter": pace.RETRY_AFTER, "estimatedDurationSec": feature(call.sandbox, "work_seconds")}
     return Reply.json(own | timing | {"resultUrl": url}, 202, {"Location": url, **pace.WAIT})
 
 
-def _row(call: Call, check: Record) -> Record:
-    done = call.now >= check["due"]
-    row = store.pick(check, ("id", "dbId", "type", "url", "created"))
-    return row | {"state": "done" if done else "running", "doneAt": check["due"] // SECOND if done else None}
+def _finish(checks: Collection, check: Record, now: int) -> None:
+    checks.put(check["id"], check | {"state": "done", "doneAt": now // SECOND})
 
 
 def get_check(call: Call) -> Reply:
     check = store.find(call, "check", call.params["id"])
     if call.params["dbId"] != DB_ID:
         raise not_found("check", check["id"])
-    row = _row(call, store.save(call, "check", pace.polled(call, check)))
+    pace.poll(call, check["id"])
+    row = store.pick(store.in_path(call, "check"), SHOWN)
     running = row["state"] == "running"
     events = [
         {
@@ -81,7 +84,7 @@ def get_check(call: Call) -> Reply:
 
 def list_checks(call: Call) -> Record:
     walk = filters.walker(call.sandbox.records["check"], listing.conditions_of(FILTERS, call.params), descending=True)
-    return listing.envelope(call, walk, lambda check: _row(call, check) | {"up": call.now >= check["due"]})
+    return listing.envelope(call, walk, lambda check: store.pick(check, SHOWN) | {"up": check["state"] == "done"})
 
 
 HANDLERS: dict[str, Handler] = {

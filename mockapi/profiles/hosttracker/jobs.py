@@ -1,10 +1,8 @@
-"""Jobs. Their work waits in `queue` until it is due, so a client that does not wait for a job does not see it done."""
+"""Jobs. Their work is done only when they end, so a client that does not wait for a job does not see it done."""
 
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import takewhile
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -14,34 +12,42 @@ from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.transaction import Transaction
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import contacts, listing, monitor_reads, pace, store
-from mockapi.profiles.hosttracker.problems import problem
+from mockapi.profiles.hosttracker import contacts, deliveries, listing, monitor_reads, pace, payloads, plan, store
+from mockapi.profiles.hosttracker.problems import invalid, problem
 from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
 
-KEPT_SECONDS = 7 * 86_400
-VIEWS: dict[str, Callable[[Call, Record], Record]] = {"monitor": monitor_reads.view, "contact": contacts.view}
+KEPT_SECONDS = 7 * store.DAY
+VIEWS: dict[str, Callable[[Call, Record], Record]] = {
+    "monitor": monitor_reads.configured,
+    "contact": lambda _, contact: contacts.row(contact),
+}
+SCOPES = ("monitor:write", "contact:write", "monitor:read")
 SUMMARY = ("created", "updated", "skipped", "failed", "deleted")
 SHOWN = (
     *("id", "kind", "scope", "state", "progress", "summary", "cancelRequested"),
-    *("created", "startedAt", "finishedAt", "expiresAt", "resumedCount"),
+    *("created", "startedAt", "finishedAt", "interruptedAt", "expiresAt", "resumedCount"),
 )
 FILTERS = {"kind": filters.one_of("kind"), "state": filters.one_of("state")}
 
 
-class Item(NamedTuple):
+class Item(msgspec.Struct, frozen=True):
     ref: str | None
     run: Callable[[Call], tuple[str, Record]]
     """Gives the item's status, and its record or the receipt for it."""
 
 
-def submit(call: Call, kind: str, items: list[Item]) -> Record:
+def submit(call: Call, kind: str, items: list[Item], scope: str | None = None) -> Record:
     """`kind` starts with the resource, as in `monitor.bulkCreate`."""
-    body, now = call.body, store.seconds(call)
+    own, now = store.new_id(call.sandbox), store.seconds(call)
+    if callback := (call.body or {}).get("callback"):
+        hook = store.find(call, "webhook", callback["webhookId"], "/callback/webhookId")
+        if not hook["enabled"]:
+            raise invalid("/callback/webhookId", "That webhook is disabled.", "disabled")
     job: Record = {
-        "id": store.new_id(call.sandbox),
+        "id": own,
         "kind": kind,
-        "scope": f"{kind.partition('.')[0]}:write",
+        "scope": scope or f"{kind.partition('.')[0]}:write",
         "state": "queued",
         "cancelRequested": False,
         "created": now,
@@ -49,54 +55,79 @@ def submit(call: Call, kind: str, items: list[Item]) -> Record:
         "finishedAt": None,
         "expiresAt": now + KEPT_SECONDS,
         "resumedCount": 0,
+        "callback": callback,
+        "run": partial(_run, call, own, items),
     }
-    _save(call, job, [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)])
-    stops_on_error = body.get("onError") == "stop" or body.get("continueOnError") is False
-    stops = {"stopsOnError": stops_on_error, "stopsOnOverlimit": body.get("onOverlimit") == "stop"}
-    work = {"id": job["id"], "items": items, **stops, **pace.begin(call)}
-    store.save(call, "queue", work | {"run": partial(_run, call, job["id"])})
-    call.sandbox.scheduler.at(work["due"], partial(_run, call, job["id"]))
-    return {"jobId": job["id"], "accepted": len(items)}
+    pending = [{"index": place, "itemRef": it.ref, "status": "pending"} for place, it in enumerate(items)]
+    store.expire(call, "job", store.save(call, "job", tallied(job, pending)))
+    pace.begin(call, own, job["run"])
+    return {"jobId": own, "accepted": len(items)}
 
 
 def accepted(receipt: Record) -> Reply:
     return Reply.json(receipt, 202, {"Location": f"/job/{receipt['jobId']}", **pace.WAIT})
 
 
-def _save(call: Call, job: Record, results: list[Record]) -> Record:
+def tallied(job: Record, results: list[Record]) -> Record:
     tally = Counter(it["status"].removesuffix("Disabled") for it in results)
     summary = {status: tally[status] for status in SUMMARY}
-    progress = {"done": sum(summary.values()), "total": len(results)}
-    return store.save(call, "job", job | {"results": results, "summary": summary, "progress": progress})
+    return job | {
+        "results": results,
+        "summary": summary,
+        "progress": {"done": sum(summary.values()), "total": len(results)},
+    }
 
 
-def _run(submitted: Call, job_id: str, due: int) -> None:
+def _advance(call: Call, job: Record, state: str, results: list[Record]) -> Record:
+    """Store a job's new state, and tell its callback."""
+    job = tallied(job | {"state": state}, results)
+    if ended := state not in ("queued", "running", "interrupted"):
+        job |= {"finishedAt": store.seconds(call), "run": None}
+    callback = job["callback"]
+    hook = callback and call.sandbox.records["webhook"].get(callback["webhookId"].lower())
+    if hook and hook["enabled"]:
+        for name in ["job.progress"] * (callback.get("on") == "progress") + ["job.completed"] * ended:
+            deliveries.send(call, hook, name, payloads.job(name, job), job["id"])
+    return store.save(call, "job", job)
+
+
+def _run(submitted: Call, job_id: str, items: list[Item], due: int) -> None:
     """A job carries on the call that submitted it, at its own instant."""
-    call = replace(submitted, now=due, plan=submitted.sandbox.plan)
-    if not (work := call.sandbox.records["queue"].get(job_id)):
+    call, body = replace(submitted, now=due, plan=submitted.sandbox.plan), submitted.body or {}
+    if not (job := call.sandbox.records["job"].get(job_id)):
         return
-    job, now, stopped = store.find(call, "job", work["id"]), store.seconds(call), False
-    call.sandbox.records["queue"].remove(work["id"])
-    results = []
-    for pending, item in zip(job["results"], work["items"], strict=True):
-        result = pending | ({"status": "cancelled"} if stopped else _attempt(call, item) | {"processedAt": now})
-        if "error" in result:
-            stopped = work["stopsOnError"] or (
-                work["stopsOnOverlimit"] and result["error"].get("code") == "package_limit"
-            )
-        results.append(result)
+    job, results, now = job | {"startedAt": job["created"]}, list(job["results"]), store.seconds(call)
+    waiting = [it["index"] for it in results if it["status"] == "pending"]
+    interrupted = job["resumedCount"] < plan.feature(call.sandbox, "job_interruptions")
+    for place in waiting[: len(waiting) // 2] if interrupted else waiting:
+        results[place] = results[place] | _attempt(call, job, items[place]) | {"processedAt": now}
+        if (error := results[place].get("error")) and _stops(body, error):
+            results, interrupted = _cancelled(results), False
+            break
     fine = [it["status"] not in ("failed", "cancelled") for it in results]
-    state = "succeeded" if all(fine) else "partial" if any(fine) else "failed"
-    _save(call, job | {"state": state, "startedAt": job["created"], "finishedAt": now}, results)
+    if interrupted:
+        _advance(call, job | {"interruptedAt": now}, "interrupted", results)
+    else:
+        _advance(call, job, "succeeded" if all(fine) else "partial" if any(fine) else "failed", results)
 
 
-def _attempt(call: Call, item: Item) -> Record:
+def _stops(body: Record, error: Record) -> bool:
+    at_cap = body.get("onOverlimit") == "stop" and error.get("code") == "package_limit"
+    return at_cap or body.get("onError") == "stop" or body.get("continueOnError") is False
+
+
+def _cancelled(results: list[Record]) -> list[Record]:
+    return [it | {"status": "cancelled"} if it["status"] == "pending" else it for it in results]
+
+
+def _attempt(call: Call, job: Record, item: Item) -> Record:
     try:
         with Transaction():
             status, record = item.run(call)
     except ApiError as error:
         return {"status": "failed", "error": msgspec.json.decode(call.backstage.error_body(error))}
-    return {"status": status, "entityId": record["id"]} | ({"result": record} if status == "deleted" else {})
+    is_reread = status != "deleted" and job["kind"].partition(".")[0] in VIEWS
+    return {"status": status, "entityId": record["id"]} | ({} if is_reread else {"result": record})
 
 
 def charged_scope(call: Call) -> str:
@@ -107,55 +138,58 @@ def charged_scope(call: Call) -> str:
     return str(job["scope"].replace("write", "read") if call.operation.id == "getJob" else job["scope"])
 
 
-def _forget_expired(call: Call) -> None:
-    jobs = call.sandbox.records["job"]
-    for job in list(takewhile(lambda job: job["expiresAt"] <= store.seconds(call), jobs)):
-        jobs.remove(job["id"])
-
-
 def _named(call: Call) -> Record:
-    _forget_expired(call)
-    job = store.find(call, "job", call.params["id"])
+    job = store.in_path(call, "job")
     call.require(job["scope"])
     return job
 
 
 def _view(call: Call, job: Record) -> Record:
     """An item's `result` is its record as that stands now."""
-    resource = job["kind"].partition(".")[0]
-    items, onward = listing.page_of(call, filters.walk_rows(job["results"]))
-    records = (call.sandbox.records[resource].get(it.get("entityId", "")) for it in items)
-    results = [
-        it | {"result": VIEWS[resource](call, now)} if now else it for it, now in zip(items, records, strict=True)
-    ]
-    return listing.masked(call, store.pick(job, SHOWN) | {"results": results} | onward)
+    resource, view = job["kind"].partition(".")[0], store.pick(job, SHOWN)
+    results, onward = listing.page_of(call, filters.walk_rows(job["results"]))
+    if resource in VIEWS:
+        records = (call.sandbox.records[resource].get(it.get("entityId", "")) for it in results)
+        pairs = zip(results, records, strict=True)
+        results = [it | {"result": VIEWS[resource](call, now)} if now else it for it, now in pairs]
+    elif report := job["results"][0].get("result"):
+        view["resultSummary"] = {"reportId": report["id"], "contentUrl": report["contentUrl"]}
+    return listing.masked(call, view | {"results": results} | onward)
 
 
 def get_job(call: Call) -> Reply:
+    if (job := _named(call))["state"] == "queued":
+        _advance(call, job | {"startedAt": job["created"]}, "running", job["results"])
+    pace.poll(call, job["id"])
     job = _named(call)
-    if work := call.sandbox.records["queue"].get(job["id"]):
-        store.save(call, "job", job | {"state": "running", "startedAt": job["created"]})
-        if store.save(call, "queue", pace.polled(call, work))["due"] <= call.now:
-            work["run"](call.now)
-        job = _named(call)
-    return Reply.json(_view(call, job), headers=None if job["finishedAt"] is not None else dict(pace.WAIT))
+    return Reply.json(_view(call, job), headers=dict(pace.WAIT) if job["state"] == "running" else None)
 
 
 def cancel_job(call: Call) -> Record:
-    job = _named(call)
-    if job["finishedAt"] is not None:
+    if (job := _named(call))["finishedAt"] is not None:
         raise problem("job_not_cancellable", f"The job has ended as {job['state']}.", state=job["state"])
-    call.sandbox.records["queue"].remove(job["id"])
-    ended = job | {"state": "cancelled", "cancelRequested": True, "finishedAt": store.seconds(call)}
-    return _view(call, _save(call, ended, [it | {"status": "cancelled"} for it in job["results"]]))
+    pace.cancel(call.sandbox, job["id"])
+    return _view(call, _advance(call, job | {"cancelRequested": True}, "cancelled", _cancelled(job["results"])))
+
+
+def resume_job(call: Call) -> Record:
+    if (job := _named(call))["state"] != "interrupted":
+        detail = f"Only an interrupted job can be resumed, and this one is {job['state']}."
+        raise problem("job_not_resumable", detail, state=job["state"], reason="not_interrupted")
+    pace.begin(call, job["id"], job["run"])
+    return _view(call, _advance(call, job | {"resumedCount": job["resumedCount"] + 1}, "queued", job["results"]))
 
 
 def list_jobs(call: Call) -> Record:
-    _forget_expired(call)
-    readable = filters.among(member("scope"), filter(call.allows, (f"{it}:write" for it in VIEWS)))
+    readable = filters.among(member("scope"), filter(call.allows, SCOPES))
     conditions = [readable, *listing.conditions_of(FILTERS, call.params)]
     walk = filters.walker(call.sandbox.records["job"], conditions, descending=True)
     return listing.envelope(call, walk, lambda job: store.pick(job, SHOWN) | {"resultsUrl": f"/job/{job['id']}"})
 
 
-HANDLERS: dict[str, Handler] = {"listJob": list_jobs, "getJob": get_job, "cancelJob": cancel_job}
+HANDLERS: dict[str, Handler] = {
+    "listJob": list_jobs,
+    "getJob": get_job,
+    "cancelJob": cancel_job,
+    "resumeJob": resume_job,
+}

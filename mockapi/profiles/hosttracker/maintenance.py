@@ -3,22 +3,25 @@
 from functools import partial
 
 from mockapi.answers.behaviour import Handler
-from mockapi.core.reply import Reply
+from mockapi.core.time import SECOND
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import listing, monitor_reads, schedule, store
+from mockapi.profiles.hosttracker import deliveries, listing, monitor_reads, outages, payloads, schedule, store
+from mockapi.profiles.hosttracker.plain import Resource
 from mockapi.profiles.hosttracker.problems import invalid, problem
-from mockapi.profiles.hosttracker.subscriptions import monitor_ref
+from mockapi.profiles.hosttracker.store import DAY, At, Moment
 from mockapi.resources import filters
 from mockapi.resources.filters import Condition
+from mockapi.resources.forms import Form
 from mockapi.sandbox.records import Record, SortKey, member
+from mockapi.sandbox.sandbox import Sandbox
 
-DEFAULTS: Record = {"timezone": "UTC", "enabled": True, "recurrence": None}
-MAX_SECONDS = 365 * schedule.DAY_SECONDS
+MAX_SECONDS = 365 * DAY
+CATCH_UP_SECONDS = 31 * DAY
+"""When the clock leaps, a recurring window's endings are told only this far back."""
 
 
-def _write(call: Call, before: Record) -> Record:
-    body = call.body
-    window = before | store.pick(body, (*DEFAULTS, "name", "from", "durationSec")) | {"updated": store.seconds(call)}
+def _rules(call: Call, window: Record, before: Record | None) -> Record:
+    body, links = call.body, store.owned(call, "coverage", "windowId", window["id"])
     if "to" in body:
         window["durationSec"] = body["to"] - window["from"]
         if not 0 < window["durationSec"] <= MAX_SECONDS:
@@ -26,9 +29,48 @@ def _write(call: Call, before: Record) -> Record:
             raise problem("invalid_range", "`to` must come after `from`, by a year at most.", "/to", **span)
     if "timezone" in body:
         schedule.zone(body["timezone"])
+    window = store.save(call, "maintenance", window | {"revision": window["revision"] + 1})
     if body.keys() & {"monitors", "monitorIds", "suppress"}:
-        _cover(call, before["id"])
-    return schedule.view(call, store.save(call, "maintenance", window))
+        _cover(call, window["id"])
+    if before and body.keys() - {"name"}:
+        _retire(call, before, links, goes_on=schedule.state(window, store.seconds(call)) == "active")
+    _await_end(call, window, store.seconds(call))
+    return window
+
+
+def _retire(call: Call, window: Record, links: list[Record], *, goes_on: bool) -> None:
+    """A window is no longer as it was."""
+    now = store.seconds(call)
+    for link in links if window["from"] < now else ():
+        past = {"id": f"{link['id']}_{window['revision']}", "window": window, "until": now}
+        store.save(call, "pastCoverage", link | past)
+    _ended(call, window, links, [] if goes_on else schedule.openings(window, now, now + 1)[-1:])
+
+
+def _await_end(moment: Moment, window: Record, after: int) -> None:
+    horizon = max(after, window["from"]) + 15 * DAY
+    for opens in schedule.openings(window, after, horizon)[:1]:
+        action = partial(_end, moment.sandbox, window["id"], window["revision"], opens)
+        moment.sandbox.scheduler.at((opens + window["durationSec"]) * SECOND, action)
+
+
+def _end(sandbox: Sandbox, window_id: str, revision: int, opened: int, due: int) -> None:
+    window, moment = sandbox.records["maintenance"].get(window_id), At(sandbox, due)
+    if window and window["revision"] == revision:
+        _ended(moment, window, store.owned(moment, "coverage", "windowId", window_id), [opened])
+        _await_end(moment, window, max(due // SECOND, sandbox.clock.now() // SECOND - CATCH_UP_SECONDS))
+
+
+def _ended(moment: Moment, window: Record, links: list[Record], occurrences: list[int]) -> None:
+    """An outage that outlasts its maintenance raises the alarm then."""
+    monitors = [store.find(moment, "monitor", it["monitorId"]) for it in links]
+    for opened in occurrences:
+        for hook in deliveries.listeners(moment, "maintenance.ended"):
+            if ids := [it["id"] for it in monitors if deliveries.covers(hook, it)]:
+                data = payloads.maintenance_ended(moment, window, opened, ids)
+                deliveries.send(moment, hook, "maintenance.ended", data, window["id"])
+    for monitor in monitors:
+        outages.raise_alarm(moment, monitor)
 
 
 def _cover(call: Call, window_id: str) -> None:
@@ -48,15 +90,14 @@ def _cover(call: Call, window_id: str) -> None:
 
 def _view(call: Call, window: Record) -> Record:
     row = schedule.view(call, window)
-    if expand := [it.removeprefix("monitor.") for it in call.params.get("expand", ()) if it]:
+    if call.params.get("expand") and any(call.params["expand"]):
         for entry in row["monitors"]:
-            monitor = store.find(call, "monitor", entry["monitorId"])
-            entry["monitor"] = monitor_ref(call, monitor["id"]) | monitor_reads.blocks(call, monitor, expand)
+            entry["monitor"] = monitor_reads.embedded(call, store.find(call, "monitor", entry["monitorId"]))
     return row
 
 
 def _covering(call: Call, monitor_ids: list[str]) -> Condition:
-    return filters.by_id(window["id"] for it in monitor_ids for window in schedule.covering(call, it.lower()))
+    return listing.by_id(window["id"] for it in monitor_ids for window in schedule.covering(call, it.lower()))
 
 
 def _serve(call: Call, conditions: list[Condition], key: SortKey, descending: bool) -> Record:
@@ -68,11 +109,10 @@ def list_windows(call: Call) -> Record:
     known: dict[str, filters.Filter] = {
         "monitor": partial(_covering, call),
         "state": lambda states: Condition(lambda window: schedule.state(window, store.seconds(call)) in states),
-        "updatedSince": filters.updated_since,
-        **filters.between("from"),
+        "updatedSince": listing.updated_since,
+        **listing.between("from"),
     }
-    order = listing.order(call, {"from": member("from")})
-    return _serve(call, listing.conditions_of(known, call.params), *order) | listing.sync_cursor(call)
+    return _serve(call, listing.conditions_of(known, call.params), *listing.order(call)) | listing.sync_cursor(call)
 
 
 def list_for_monitor(call: Call) -> Record:
@@ -80,28 +120,27 @@ def list_for_monitor(call: Call) -> Record:
     return _serve(call, [_covering(call, [monitor["id"]])], member("from"), descending=True)
 
 
-def create_window(call: Call) -> Reply:
-    blank = {"id": store.new_id(call.sandbox), **DEFAULTS, "created": store.seconds(call)}
-    return store.created("/maintenance", _write(call, blank))
-
-
 def delete_window(call: Call) -> Record:
-    window = _named(call)
-    return store.remove(call, "maintenance", window, "name") | {
-        "wasActive": schedule.state(window, store.seconds(call)) == "active",
-        "cascaded": {"monitorSubscriptions": len(store.remove_owned(call, "coverage", "windowId", window["id"]))},
-    }
+    window = WINDOW.find(call)
+    receipt, removed = store.remove(call, "maintenance", window, "name")
+    _retire(call, window, list(removed["coverage"].values()), goes_on=False)
+    was_active = schedule.state(window, store.seconds(call)) == "active"
+    return receipt | {"wasActive": was_active, "cascaded": {"monitorSubscriptions": len(removed["coverage"])}}
 
 
-def _named(call: Call) -> Record:
-    return store.find(call, "maintenance", call.params["id"])
-
-
-HANDLERS: dict[str, Handler] = {
+WINDOW = Resource(
+    "maintenance",
+    Form(
+        writable=("name", "from", "durationSec", "timezone", "enabled", "recurrence"),
+        defaults={"timezone": "UTC", "enabled": True, "recurrence": None, "revision": 0},
+        updated=("updated",),
+    ),
+    shown=schedule.SHOWN,
+    rules=_rules,
+    derived=_view,
+)
+HANDLERS: dict[str, Handler] = WINDOW.handlers("Maintenance") | {
     "listMaintenance": list_windows,
     "listMonitorMaintenance": list_for_monitor,
-    "createMaintenance": create_window,
-    "getMaintenance": lambda call: listing.masked(call, _view(call, _named(call))),
-    "updateMaintenance": lambda call: _write(call, _named(call)),
     "deleteMaintenance": delete_window,
 }

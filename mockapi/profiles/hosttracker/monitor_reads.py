@@ -1,4 +1,4 @@
-"""Reading monitors. The mock runs no checks, so a monitor that runs is up, and has no results."""
+"""Reading monitors."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -7,13 +7,15 @@ from typing import Any
 
 from mockapi.answers.behaviour import Handler
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import listing, schedule, store
+from mockapi.profiles.hosttracker import listing, reference, schedule, store, timeline
 from mockapi.profiles.hosttracker.plan import activity
-from mockapi.profiles.hosttracker.problems import check_range, invalid, problem
-from mockapi.profiles.hosttracker.subscriptions import contact_ref
+from mockapi.profiles.hosttracker.store import DAY, Moment
 from mockapi.resources import filters
 from mockapi.resources.filters import Condition
 from mockapi.sandbox.records import Record, SortKey, created, member
+lazy from mockapi.profiles.hosttracker import attached, history
+lazy from mockapi.profiles.hosttracker.problems import check_range, invalid
+lazy from mockapi.profiles.hosttracker.subscriptions import contact_ref
 
 LEAN = (
     *("id", "type", "name", "url", "since", "enabled", "tags", "created", "updated"),
@@ -21,16 +23,16 @@ LEAN = (
 )
 CONFIGURATION = ("interval", "slaTarget", "locations", "recheck", "settings", "attached")
 STATES = ("down", "maintenance", "paused", "up")
-NO_ATTACHED_RESULTS = {"dnsbl": {}, "sslExp": {"revoked": False}, "domainExp": {"sharedDomain": False}, "webRisk": {}}
-MAX_SPAN_SECONDS = 366 * schedule.DAY_SECONDS
+MAX_SPAN_SECONDS = 366 * DAY
 SORT_KEYS: dict[str, SortKey] = {
     "interval": member("interval"),
     "lastChange": member("since"),
     "tags": lambda monitor: ",".join(sorted(monitor["tags"])),
     "state": created,
+    "created": created,
 }
 FILTERS: dict[str, filters.Filter] = {
-    "id": filters.by_id,
+    "id": listing.by_id,
     "type": filters.one_of("type"),
     "tag": filters.overlaps("tags"),
     "preset": partial(filters.among, lambda monitor: monitor["settings"].get("preset", "")),
@@ -38,59 +40,89 @@ FILTERS: dict[str, filters.Filter] = {
     "openStat": filters.equal("openStat"),
     "q": filters.contains("name", "url"),
     "url": filters.same_text("url"),
-    "updatedSince": filters.updated_since,
+    "updatedSince": listing.updated_since,
 }
 
 
-def state(call: Call, monitor: Record) -> str:
-    if not monitor["enabled"] or monitor["overlimited"]:
-        return "paused"
-    windows = schedule.covering(call, monitor["id"]) if call.sandbox.records["coverage"] else ()
-    return "maintenance" if any(schedule.state(it, store.seconds(call)) == "active" for it in windows) else "up"
+def state(moment: Moment, monitor: Record) -> str:
+    own = monitor["timeline"][-1].state
+    return (
+        "maintenance" if own != "paused" and schedule.covers(moment, monitor["id"], store.seconds(moment)) else str(own)
+    )
 
 
-def view(call: Call, monitor: Record, expand: Collection[str] = ("settings",)) -> Record:
+def _lean(moment: Moment, monitor: Record) -> Record:
     row = {name: monitor[name] for name in LEAN}
-    row["state"] = state(call, monitor)
-    return row | blocks(call, monitor, expand) if expand else row
+    row["state"] = state(moment, monitor)
+    return row | attached.own_expiry(moment, monitor) if monitor["type"] in ("sslExp", "domainExp") else row
 
 
-def blocks(call: Call, monitor: Record, expand: Collection[str]) -> Record:
-    row = store.pick(monitor, CONFIGURATION) if "settings" in expand else {}
+def configured(moment: Moment, monitor: Record) -> Record:
+    """As a write answers with it."""
+    return _lean(moment, monitor) | store.pick(monitor, CONFIGURATION)
+
+
+def view(call: Call, monitor: Record, expand: Collection[str]) -> Record:
+    return _lean(call, monitor) | _blocks(call, monitor, expand) if expand else _lean(call, monitor)
+
+
+def embedded(call: Call, monitor: Record) -> Record:
+    """Inside another resource's row, with the blocks that `expand` names as `monitor.BLOCK`."""
+    expand = [it.removeprefix("monitor.") for it in call.params.get("expand", ()) if it.startswith("monitor.")]
+    return store.pick(monitor, ("id", "name", "url", "type")) | _blocks(call, monitor, expand)
+
+
+def expanded(call: Call, monitor: Record, expand: Iterable[str]) -> Record:
+    return {"monitor": embedded(call, monitor)} if any(it.startswith("monitor") for it in expand) else {}
+
+
+def _blocks(call: Call, monitor: Record, expand: Collection[str]) -> Record:
+    row = store.pick(monitor, (*CONFIGURATION, "created")) if "settings" in expand else {}
     for block in expand:
         match block.partition(".")[0]:
-            case "lastIncident" | "lastResult" | "uptime" as name:
-                row[name] = None
+            case "lastIncident":
+                row[block] = history.last_transition(call, monitor)
+            case "lastResult":
+                parts = [it.removeprefix("lastResult.") for it in expand]
+                newest = timeline.latest(monitor, store.seconds(call))
+                row["lastResult"] = history.result(call, monitor, *newest, parts) if newest else None
+            case "uptime":
+                row[block] = history.measure(call, [monitor], *listing.window(call, DAY)).uptime
             case "attached":
-                row |= {"attached": monitor["attached"], "attachedResults": NO_ATTACHED_RESULTS}
+                row |= {"attached": monitor["attached"], "attachedResults": attached.findings(call, monitor)}
             case "subscription":
-                row["subscription"] = [
+                row[block] = [
                     {"alertType": event, "contact": contact_ref(call, pair["contactId"]), "created": pair["created"]}
                     for pair in store.owned(call, "alert", "monitorId", monitor["id"])
                     for event in pair["events"]
                 ]
             case "maintenance":
-                row["maintenance"] = [schedule.view(call, it) for it in schedule.covering(call, monitor["id"])]
+                row[block] = [schedule.view(call, it) for it in schedule.covering(call, monitor["id"])]
             case "spans":
-                row |= _spans(call, monitor)
+                row |= _spans(call, monitor, *listing.window(call, DAY, most=MAX_SPAN_SECONDS))
     return row
 
 
-def _spans(call: Call, monitor: Record) -> Record:
-    end = call.params.get("to", store.seconds(call))
-    start = call.params.get("from", end - schedule.DAY_SECONDS)
-    if end - start > MAX_SPAN_SECONDS:
-        raise problem("invalid_range", "Spans are served for a year at most.", "/from", maxSpan=MAX_SPAN_SECONDS)
-    pause = {"from": max(start, monitor["since"]), "to": min(end, store.seconds(call))}
+def _spans(call: Call, monitor: Record, start: int, end: int) -> Record:
+    pauses = (it for it in timeline.spans(monitor, store.seconds(call)) if it.state == "paused")
+    clipped = ((max(start, it.start), min(end, it.end) if it.following else end) for it in pauses)
     return {
-        "spans": [],
-        "disabledSpans": [pause] if state(call, monitor) == "paused" and pause["from"] < pause["to"] else [],
+        "spans": list(history.span_rows(call, monitor, start, end)),
+        "disabledSpans": [{"from": opens, "to": closes} for opens, closes in clipped if opens < closes],
         "maintenanceSpans": [
             {"from": opens, "to": closes, "maintenanceId": window["id"]}
             for window in schedule.covering(call, monitor["id"])
             for opens, closes in schedule.occurrences(window, start, end)
         ],
     }
+
+
+def chosen(call: Call) -> list[Record]:
+    """The monitors whose history a call asks for."""
+    if "monitorId" in call.params:
+        return [store.in_path(call, "monitor")]
+    params = store.pick(call.params, ("url", "like", "q")) | {"id": call.params.get("monitor")}
+    return [it for _, it in filters.walker(call.sandbox.records["monitor"], conditions_of(call, params))(None)]
 
 
 def conditions_of(call: Call, params: Mapping[str, Any], prefix: str = "") -> list[Condition]:
@@ -108,7 +140,10 @@ def _in_states(call: Call, states: list[str]) -> Condition:
             yield from ((activity, "off"), (activity, "suspended"))
         if "up" in states:
             yield activity, "running"
-        elif "maintenance" in states:
+            return
+        if "down" in states:
+            yield member("down"), True
+        if "maintenance" in states:
             yield from ((member("id"), it["monitorId"]) for it in call.sandbox.records["coverage"])
 
     return Condition(lambda monitor: state(call, monitor) in states, slots)
@@ -117,7 +152,7 @@ def _in_states(call: Call, states: list[str]) -> Condition:
 def list_monitors(call: Call) -> Record:
     params, monitors = call.params, call.sandbox.records["monitor"]
     conditions, expand = conditions_of(call, params), params.get("expand", ())
-    either = [conditions, [filters.by_id(params["includeId"])]] if "includeId" in params else [conditions]
+    either = [conditions, [listing.by_id(params["includeId"])]] if "includeId" in params else [conditions]
     key, descending = listing.order(call, SORT_KEYS)
     groups = _state_groups(params, descending)
 
@@ -150,10 +185,11 @@ def _summary(call: Call, monitors: list[Record]) -> Record:
         return [{"key": key, "count": count} for key, count in Counter(keys).most_common()]
 
     by_tag = tally(tag for it in monitors for tag in it["tags"])
-    hosts = (it["url"].split("://")[-1].split("/")[0].rpartition("@")[2].lower() for it in monitors)
+    hosts = (reference.host_of(it["url"]) for it in monitors)
+    figures = history.measure(call, [it for it in monitors if it["outage"] or it["down"]], *listing.window(call, DAY))
     return {
         "counts": dict.fromkeys(STATES, 0) | Counter(state(call, it) for it in monitors),
-        "downtimeSec": 0,
+        "downtimeSec": figures.seconds[1],
         "byType": tally(it["type"] for it in monitors),
         "byTag": by_tag,
         "tags": sorted(it["key"] for it in by_tag),
@@ -162,7 +198,7 @@ def _summary(call: Call, monitors: list[Record]) -> Record:
 
 
 def get_monitor(call: Call) -> Record:
-    monitor = store.find(call, "monitor", call.params["id"])
+    monitor = store.in_path(call, "monitor")
     check_range(call.params.get("from"), call.params.get("to"))
     return listing.masked(call, view(call, monitor, call.params.get("expand", ("settings",))))
 

@@ -1,13 +1,14 @@
 """From a request's members to a monitor, with the rules that depend on its type or on the plan."""
 
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import reference, store
+from mockapi.profiles.hosttracker import reference, store, timeline
 from mockapi.profiles.hosttracker.plan import feature
-from mockapi.profiles.hosttracker.problems import from_violations, invalid, problem
-from mockapi.profiles.hosttracker.reference import MONITOR_TYPES, MonitorType
+from mockapi.profiles.hosttracker.reference import EVERYWHERE, MONITOR_TYPES, MonitorType
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.spec.violations import explain
+lazy from mockapi.profiles.hosttracker import cron
+lazy from mockapi.profiles.hosttracker.problems import from_violations, invalid, problem
 
 DEFAULTS: Record = {
     **dict.fromkeys(("name", "cronSchedule", "slaTarget", "recheck")),
@@ -16,7 +17,21 @@ DEFAULTS: Record = {
     "openStat": False,
     "fullLog": False,
 }
-EVERYWHERE = {"pools": [reference.WORLD], "fallback": None, "excludedAgents": []}
+NO_HISTORY: Record = {
+    "timeline": (),
+    "down": False,
+    "outage": 0,  # how many there have been, so that work which was scheduled for one is not done for the next
+    "alerted": False,
+    "comments": {},
+    "expiries": {},
+    "listings": [],
+    "muted": [],
+}
+CRON_REFUSALS = {
+    "unparseable": "`cronSchedule` must have five fields, or six with the second first.",
+    "neverFires": "This schedule would never run.",
+    "tooFrequent": "A schedule may run once a minute at most.",
+}
 TARGET_SETTINGS = ("probeUrl", "server", "host")
 
 
@@ -33,7 +48,7 @@ def new_monitor(sandbox: Sandbox, body: Record, now: int) -> Record:
         "type": body["type"],
         **DEFAULTS,
         "interval": default_interval(sandbox, kind) or kind.floor,
-        "locations": None if kind.fixed else EVERYWHERE,
+        "locations": None if kind.fixed else _usual_locations(sandbox, kind),
         "tags": [],
         "settings": {},
         "attached": {},
@@ -41,8 +56,19 @@ def new_monitor(sandbox: Sandbox, body: Record, now: int) -> Record:
         "created": now,
         "since": now,
         "updated": now,
+        **NO_HISTORY,
     }
-    return edited(blank, body)
+    return timeline.follow(edited(blank, body), now)
+
+
+def _usual_locations(sandbox: Sandbox, kind: MonitorType) -> Record:
+    """The account's `defaultAgentPools`, where an entry after `-` is a location to leave out."""
+    account = sandbox.records["account"].get("own")
+    service = "internal" if kind.address is None else "waterfall" if kind.floor > 60 else "net"
+    if not (entries := account and account.get("defaultAgentPools", {}).get(service)):
+        return EVERYWHERE
+    pools = [it for it in entries if it[0] != "-"] or [reference.WORLD]
+    return EVERYWHERE | {"pools": pools, "excludedAgents": [it[1:] for it in entries if it[0] == "-"]}
 
 
 def edited(before: Record, body: Record) -> Record:
@@ -89,8 +115,7 @@ def check(call: Call, monitor: Record, body: Record, is_new: bool) -> None:
     for name in ("cronSchedule", "locations") if kind.fixed else ():
         if body.get(name) is not None:
             raise invalid(f"/{name}", f"A monitor of type {monitor['type']} schedules itself, and takes no `{name}`.")
-    if body.get("locations"):
-        _check_locations(monitor["locations"])
+    check_schedule(body)
     if is_new or "settings" in body:
         _check_settings(call, monitor, body.get("settings", {}))
 
@@ -109,10 +134,9 @@ def _check_interval(call: Call, name: str, interval: int | None) -> None:
         raise problem("interval_below_type_floor", detail, "/interval", **floor)
 
 
-def _check_locations(locations: Record) -> None:
-    excluded = {it.lower() for it in locations["excludedAgents"]}
-    if all(agent["id"] in excluded for agent in reference.agents_in(locations["pools"], "/locations/pools")):
-        raise problem("insufficient_agents", "Every location is excluded.", "/locations", required=1, matched=0)
+def check_schedule(body: Record) -> None:
+    if body.get("cronSchedule") is not None and (reason := cron.refusal(body["cronSchedule"])):
+        raise invalid("/cronSchedule", CRON_REFUSALS[reason], reason)
 
 
 def _check_settings(call: Call, monitor: Record, sent: Record) -> None:

@@ -4,11 +4,13 @@ from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
 from mockapi.core.transaction import Transaction
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import contacts, monitor_rules, plan, status_pages, store, subscriptions
-from mockapi.profiles.hosttracker.monitor_reads import view
+from mockapi.profiles.hosttracker import contact_rules, deliveries, monitor_rules, plan, store, subscriptions, timeline
+from mockapi.profiles.hosttracker.monitor_reads import configured
 from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, problem, require_key
 from mockapi.profiles.hosttracker.reference import canonical_type
+from mockapi.profiles.hosttracker.store import Moment
 from mockapi.sandbox.records import Record
+lazy from mockapi.profiles.hosttracker import contacts, outages, status_pages
 
 
 def identity(monitor: Record) -> tuple[str, str]:
@@ -38,11 +40,14 @@ def create(call: Call, body: Record, allow_duplicate: bool = False) -> tuple[Rec
     monitor = monitor_rules.new_monitor(call.sandbox, body, store.seconds(call))
     monitor_rules.check(call, monitor, body, is_new=True)
     plan.check_rows(call, "monitor")
-    monitor["enabled"] = monitor["enabled"] and _fits(call, body)
+    if monitor["enabled"] and not _fits(call, body):
+        monitor = timeline.follow(monitor | {"enabled": False, "timeline": ()}, monitor["created"])
     if not allow_duplicate:
         _check_unique(call, monitor)
     store.save(call, "monitor", monitor)
-    status_pages.add_to_pages(call, monitor)
+    if call.sandbox.records["statusPage"]:
+        status_pages.add_to_pages(call, monitor)
+    deliveries.announce(call, "monitor.created", monitor, lambda: configured(call, monitor))
     return monitor, _wire(call, monitor, body)
 
 
@@ -54,28 +59,14 @@ def _wire(call: Call, monitor: Record, body: Record) -> list[Record]:
             raise invalid(f"/contacts/{place}/ref", "Two contacts of this request have the same `ref`.", "duplicate")
         contact, is_new = contacts.create(call, entry, at=f"/contacts/{place}")
         by_ref[entry["ref"]] = contact
-        outcome = {"ref": entry["ref"], "created": is_new, "confirmation": contacts.confirmation(call, contact, is_new)}
+        outcome = {
+            "ref": entry["ref"],
+            "created": is_new,
+            "confirmation": contact_rules.confirmation(contact) if is_new else None,
+        }
         outcomes.append(store.pick(contact, ("id", "confirmed", "overlimited")) | outcome)
-    for kind in subscriptions.EVENTS:
-        for place, entry in enumerate(body.get(f"{kind}Subscriptions", ())):
-            named = _named_contacts(call, entry, by_ref, f"/{kind}Subscriptions/{place}")
-            events = (
-                entry.get("alertTypes", ["up", "down"])
-                if kind == "alert"
-                else [entry.get("frequency") or entry["type"]]
-            )
-            subscriptions.subscribe(call, kind, [monitor], named, events)
+    subscriptions.wire_monitor(call, monitor, body, by_ref)
     return outcomes
-
-
-def _named_contacts(call: Call, entry: Record, by_ref: dict[str, Record], at: str) -> list[Record]:
-    named = store.find_all(call, "contact", entry.get("contactIds", ()), f"{at}/contactIds")
-    for ref in entry.get("contactRefs", ()):
-        if ref not in by_ref:
-            detail = "`contactRefs` may name only the entries of `contacts`."
-            raise problem("unknown_contact_ref", detail, f"{at}/contactRefs", ref=ref[:200], declared=list(by_ref))
-        named.append(by_ref[ref])
-    return named
 
 
 def update(call: Call, before: Record, body: Record) -> Record:
@@ -88,18 +79,28 @@ def update(call: Call, before: Record, body: Record) -> Record:
         monitor |= {"since": store.seconds(call), "overlimited": False}
     if identity(monitor) != identity(before):
         _check_unique(call, monitor)
-    store.save(call, "monitor", monitor)
+    monitor = store.save(call, "monitor", timeline.follow(monitor, store.seconds(call)))
     plan.fit_monitors(call.sandbox, call.now)
+    if before["down"] and not monitor["down"]:
+        outages.announce_incident(call, "incident.closed", monitor)
+    deliveries.announce(call, "monitor.updated", monitor, lambda: configured(call, monitor))
     return monitor
 
 
-def delete(call: Call, monitor: Record) -> Record:
-    receipt = store.remove(call, "monitor", monitor, "type", "name", "url")
-    plan.fit_monitors(call.sandbox, call.now)
-    store.remove_owned(call, "component", "monitorId", monitor["id"])
-    windows = len(store.remove_owned(call, "coverage", "monitorId", monitor["id"]))
-    cascaded = subscriptions.unsubscribe_all(call, "monitorId", monitor["id"])
-    return receipt | {"cascaded": cascaded | {"maintenanceSubscriptions": windows}}
+def remove(moment: Moment, monitor: Record) -> Record:
+    receipt, removed = store.remove(moment, "monitor", monitor, "type", "name", "url")
+    plan.fit_monitors(moment.sandbox, moment.now)
+    return receipt | {
+        "cascaded": subscriptions.cascaded(removed) | {"maintenanceSubscriptions": len(removed["coverage"])}
+    }
+
+
+def delete(moment: Moment, monitor: Record) -> Record:
+    hooks = deliveries.listeners(moment, "monitor.deleted", monitor)  # while their scopes still name it
+    receipt = remove(moment, monitor)
+    for hook in hooks:
+        deliveries.send(moment, hook, "monitor.deleted", receipt, monitor["id"])
+    return receipt
 
 
 def create_monitor(call: Call) -> Reply:
@@ -107,15 +108,15 @@ def create_monitor(call: Call) -> Reply:
         require_key(call)
     with Transaction() as transaction:
         monitor, outcomes = create(call, call.body)
-        row = view(call, monitor) | ({"contacts": outcomes} if outcomes else {})
+        row = configured(call, monitor) | ({"contacts": outcomes} if outcomes else {})
         if not call.params.get("dryRun"):
-            return store.created("/monitor", row)
+            return store.created(call, row)
         transaction.roll_back()
     return Reply.json(row)
 
 
 HANDLERS: dict[str, Handler] = {
     "createMonitor": create_monitor,
-    "updateMonitor": lambda call: view(call, update(call, store.find(call, "monitor", call.params["id"]), call.body)),
-    "deleteMonitor": lambda call: delete(call, store.find(call, "monitor", call.params["id"])),
+    "updateMonitor": lambda call: configured(call, update(call, store.in_path(call, "monitor"), call.body)),
+    "deleteMonitor": lambda call: delete(call, store.in_path(call, "monitor")),
 }

@@ -1,21 +1,40 @@
-"""How long the work that a client polls for takes: a few seconds or a few polls, whichever comes first."""
+"""Work that a client polls for. It ends after a few seconds or a few polls, whichever comes first."""
+
+from collections.abc import Callable
+from functools import partial
 
 from mockapi.core.time import SECOND
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker.plan import feature
-from mockapi.sandbox.records import Record
+from mockapi.sandbox.sandbox import Sandbox
 
 RETRY_AFTER = 1
 WAIT = {"Retry-After": str(RETRY_AFTER)}
 
 
-def begin(call: Call) -> Record:
-    """The members that a record needs for `polled`. `due` is in microseconds."""
-    due = call.now + feature(call.sandbox, "work_seconds") * SECOND
-    return {"due": due, "pollsLeft": feature(call.sandbox, "work_polls")}
+def begin(call: Call, name: str, finish: Callable[[int], object]) -> None:
+    sandbox = call.sandbox
+    due = call.now + feature(sandbox, "work_seconds") * SECOND
+    task = sandbox.scheduler.at(due, partial(_end, sandbox, name))
+    sandbox.records["work"].put(
+        name, {"polls": feature(sandbox, "work_polls"), "finish": finish, "cancel": task.cancel}
+    )
 
 
-def polled(call: Call, work: Record) -> Record:
-    """The last poll brings the end forward to now."""
-    left = work["pollsLeft"] - 1
-    return work | {"pollsLeft": left, "due": work["due"] if left > 0 else min(work["due"], call.now)}
+def poll(call: Call, name: str) -> None:
+    if work := call.sandbox.records["work"].get(name):
+        call.sandbox.records["work"].put(name, work | {"polls": work["polls"] - 1})
+        if work["polls"] <= 1:
+            _end(call.sandbox, name, call.now)
+
+
+def cancel(sandbox: Sandbox, name: str) -> None:
+    if work := sandbox.records["work"].get(name):
+        sandbox.records["work"].remove(name)
+        work["cancel"]()
+
+
+def _end(sandbox: Sandbox, name: str, now: int) -> None:
+    finish = sandbox.records["work"][name]["finish"]
+    cancel(sandbox, name)
+    finish(now)

@@ -6,12 +6,22 @@ from typing import Any
 from mockapi.core.errors import ApiError
 from mockapi.core.time import SECOND
 from mockapi.handlers.call import Call
+from mockapi.profiles.hosttracker import timeline
+from mockapi.resources.relations import referring
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
 
 CONTACT_TYPES = ("email", "sms", "voiceCall", "http", "webPush")
 """Those that the API can create. Each is also the name of a cap."""
-CAPS = ("monitors", "contacts", *CONTACT_TYPES, "statusPages", "statusPageSubscribers")
+CAPS = (
+    "monitors",
+    "contacts",
+    *CONTACT_TYPES,
+    "statusPages",
+    "statusPageSubscribers",
+    "statusPageComponents",
+    "webhooks",
+)
 
 
 def feature(sandbox: Sandbox, name: str) -> Any:
@@ -29,15 +39,20 @@ def enabled_monitors(sandbox: Sandbox) -> int:
 
 
 def cap_usage(sandbox: Sandbox) -> dict[str, int]:
-    """Subscribers are capped page by page, so the fullest page stands for them."""
+    """Subscribers and components are capped page by page, so the fullest page stands for them."""
     records = sandbox.records
-    subscribers = (records["subscriber"].count(member("pageId"), page["id"]) for page in records["statusPage"])
+
+    def fullest(resource: str) -> int:
+        return max((records[resource].count(referring("pageId"), it["id"]) for it in records["statusPage"]), default=0)
+
     return {
         "monitors": enabled_monitors(sandbox),
         "contacts": len(records["contact"]),
         **{kind: records["contact"].count(member("type"), kind) for kind in CONTACT_TYPES},
         "statusPages": len(records["statusPage"]),
-        "statusPageSubscribers": max(subscribers, default=0),
+        "statusPageSubscribers": fullest("subscriber"),
+        "statusPageComponents": fullest("component"),
+        "webhooks": len(records["webhook"]),
     }
 
 
@@ -79,7 +94,7 @@ def fit_monitors(sandbox: Sandbox, now: int) -> None:
     changes = {"overlimited": over, "since": now // SECOND} | ({"updated": now // SECOND} if over else {})
     candidates = monitors.walk(activity, only="running" if over else "suspended", descending=over)
     for _, (_, monitor) in list(zip(range(abs(spare)), candidates, strict=False)):
-        monitors.put(monitor["id"], monitor | changes)
+        monitors.put(monitor["id"], timeline.follow(monitor | changes, now // SECOND))
 
 
 def fit_contacts(sandbox: Sandbox) -> None:

@@ -1,8 +1,8 @@
 """The vendor's error codes and `errors[]` entries, for rules that a call breaks."""
 
 from collections.abc import Sized
-from difflib import get_close_matches
 from typing import Any
+lazy from difflib import get_close_matches
 
 from mockapi.core.errors import ApiError
 from mockapi.handlers.call import Call
@@ -10,7 +10,7 @@ from mockapi.spec import Violation
 
 MAX_ECHO = 200
 MESSENGERS = ("telegram", "viber", "discord", "facebook", "googleChat", "skype")
-CONTACT_WRITES = ("createContact", "bulkWriteContact")
+CONTACT_WRITES = ("createContact", "bulkWriteContact", "bulkValidateContact")
 LIST_CODES = {
     "limit": "invalid_limit",
     "expand": "unknown_expand",
@@ -29,6 +29,11 @@ def problem(code: str, detail: str, pointer: str | None = None, /, **entry: Any)
 
 def invalid(pointer: str, detail: str, reason: str = "not_allowed") -> ApiError:
     return problem("validation_failed", detail, pointer, reason=reason)
+
+
+def taken(name: str, holder: dict[str, Any]) -> ApiError:
+    entry = {"value": holder[name], "reason": "taken", "existingId": holder["id"]}
+    return problem("validation_failed", f"The {name} {holder[name]} is taken.", f"/{name}", **entry)
 
 
 def not_found(resource: str, record_id: str) -> ApiError:
@@ -73,11 +78,10 @@ def reject(call: Call, violations: list[Violation]) -> ApiError:
         return ApiError("malformed_request", "This call needs a JSON body.")
     if first.keyword == "maxItems":
         return _too_many(len(first.value), first.expected, first.pointer)
-    if all(it.path[:1] in (("filter",), ("ids",)) and it.keyword in NOTHING_SET for it in violations):
+    selections = (("filter",), ("ids",), *([("monitorIds",)] if call.operation.id == "generateReport" else []))
+    if all(it.path[:1] in selections and it.keyword in NOTHING_SET for it in violations):
         detail = "This would select every record of the account. Send a filter that narrows by something."
         return problem("filter_required", detail, "/filter", parameter="filter", reason="empty")
-    if first.path == ("callback",):
-        return invalid("/callback/webhookId", "This account has no webhooks: the mock simulates none.", "not_found")
     code = _code(call, first)
     return from_violations(code, [it for it in violations if _code(call, it) == code])
 
@@ -106,6 +110,8 @@ def _code(call: Call, violation: Violation) -> str:
         return LIST_CODES[str(violation.path[0])]
     if violation.keyword != "enum":
         return "validation_failed"
+    if "webhooks" in call.operation.tags and violation.path[0] in ("event", "events"):
+        return "unknown_event_type"
     makes_contact = call.operation.id in CONTACT_WRITES or "contacts" in violation.path
     if makes_contact and violation.path[-1] == "type" and violation.value in MESSENGERS:
         return "contact_type_not_creatable"

@@ -1,10 +1,12 @@
 """What is the same for every account: the types on offer, and an invented fleet of monitoring locations."""
 
 import re
-from typing import NamedTuple
+from zlib import crc32
 
-from mockapi.profiles.hosttracker.problems import problem
+from msgspec import Struct
+
 from mockapi.sandbox.records import Record
+lazy from mockapi.profiles.hosttracker.problems import problem
 
 _HOST = r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9a-f:]+\])"
 ADDRESSES = {
@@ -18,7 +20,7 @@ ADDRESSES = {
 URL, HOST, HOST_AND_PORT, SITE, EMAIL, PHONE = ADDRESSES
 
 
-class MonitorType(NamedTuple):
+class MonitorType(Struct, frozen=True):
     label: str
     address: str | None
     """None where the settings name the target."""
@@ -82,6 +84,8 @@ AGENTS: list[Record] = [
     }
     for number, (city, region, country, pool, capabilities) in enumerate(_PLACES, start=1)
 ]
+ALL_PLACES = tuple(range(len(AGENTS)))
+EVERYWHERE: Record = {"pools": [WORLD], "fallback": None, "excludedAgents": []}
 
 
 def canonical_type(body: Record) -> Record:
@@ -93,10 +97,34 @@ def check_address(value: str, form: str, pointer: str, code: str) -> None:
         raise problem(code, f"This type takes {form}.", pointer, value=value, reason="malformed")
 
 
+def host_of(url: str) -> str:
+    authority = re.split(r"[/?#]", url.split("://", 1)[-1])[0].rpartition("@")[2].lower()
+    return authority[1:].partition("]")[0] if authority.startswith("[") else re.sub(r"^([^:]*):\d+$", r"\1", authority)
+
+
+def addresses_of(host: str) -> list[Record]:
+    """Invented, from the ranges that are kept for documentation."""
+    number = crc32(host.encode()) % 254 + 1
+    return [{"ip": f"203.0.113.{number}", "family": "ipv4"}, {"ip": f"2001:db8:1::{number}", "family": "ipv6"}]
+
+
 def agents_in(pools: list[str], pointer: str) -> list[Record]:
+    """An agent's id stands for a pool of one."""
     valid = [*POOLS, *HIDDEN_POOLS]
     for place, pool in enumerate(pools):
-        if pool not in valid:
+        if pool not in valid and all(pool.lower() != it["id"] for it in AGENTS):
             entry = {"pool": pool[:200], "valid": valid, "validCount": len(valid), "validTruncated": False}
             raise problem("unknown_pool", f"The pools are: {', '.join(valid)}.", f"{pointer}/{place}", **entry)
-    return [agent for agent in AGENTS if any(pool in pools for pool in agent["pools"])]
+    named = set(map(str.lower, pools))
+    return [agent for agent in AGENTS if agent["id"] in named or not named.isdisjoint(agent["pools"])]
+
+
+def places_of(locations: Record | None) -> tuple[int, ...]:
+    """Where in `AGENTS` those are that check a monitor."""
+    if locations is None or locations == EVERYWHERE:
+        return ALL_PLACES
+    excluded = {it.lower() for it in locations["excludedAgents"]}
+    agents = [it for it in agents_in(locations["pools"], "/locations/pools") if it["id"] not in excluded]
+    if not agents:
+        raise problem("insufficient_agents", "Every location is excluded.", "/locations", required=1, matched=0)
+    return tuple(map(AGENTS.index, agents))

@@ -1,21 +1,25 @@
-"""When a maintenance window is open, and what it looks like. A `coverage` record ties it to one monitor."""
+"""When a maintenance window is open, and what it looks like.
+
+A `coverage` record ties a window to one monitor. A `pastCoverage` record keeps what a window covered until it was
+changed or deleted, so that neither rewrites a monitor's history.
+"""
 
 from collections.abc import Iterator
 from datetime import date, datetime, tzinfo
+from functools import lru_cache
+lazy from zoneinfo import ZoneInfo
 
-from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import store
-from mockapi.profiles.hosttracker.problems import invalid
+from mockapi.profiles.hosttracker.store import DAY, Moment
 from mockapi.sandbox.records import Record
+lazy from mockapi.profiles.hosttracker.problems import invalid
 
 WEEK_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-DAY_SECONDS = 86_400
+SHOWN = ("name", "from", "durationSec", "timezone", "enabled", "recurrence", "updated")
 EPOCH_DAY = date(1970, 1, 1).toordinal()
 
 
 def zone(name: str, pointer: str = "/timezone") -> tzinfo:
-    from zoneinfo import ZoneInfo  # few calls need it, and it is slow to import
-
     try:
         return ZoneInfo(name)
     except KeyError, ValueError, OSError:
@@ -24,44 +28,74 @@ def zone(name: str, pointer: str = "/timezone") -> tzinfo:
 
 def occurrences(window: Record, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The half-open spans in which the window is open, clipped to `start` and `end`."""
-    for opens in _openings(window, start - window["durationSec"], end) if window["enabled"] else ():
-        if opens < end and opens + window["durationSec"] > start:
-            yield max(opens, start), min(opens + window["durationSec"], end)
+    return ((max(it, start), min(it + window["durationSec"], end)) for it in openings(window, start, end))
 
 
-def _openings(window: Record, start: int, end: int) -> Iterator[int]:
+def openings(window: Record, start: int, end: int) -> list[int]:
+    """When each occurrence that reaches between `start` and `end` opens."""
+    length, instants = window["durationSec"], [window["from"]] if window["enabled"] else []
+    if instants and window["recurrence"]:
+        days = range(max(start - length, window["from"]) // DAY - 1, end // DAY + 2)
+        instants = _recurring(window["from"], window["timezone"], tuple(window["recurrence"]["weekDays"]), days)
+    return [it for it in instants if start - length < it < end]
+
+
+@lru_cache(maxsize=64)
+def _recurring(first: int, zone_name: str, week_days: tuple[str, ...], days: range) -> list[int]:
     """A recurring window keeps its local hour when the zone's offset changes."""
-    if not window["recurrence"]:
-        yield window["from"]
-        return
-    local_time = datetime.fromtimestamp(window["from"], zone(window["timezone"])).timetz()
-    first, last = (EPOCH_DAY + it // DAY_SECONDS for it in (max(start, window["from"]), end))
-    for day in map(date.fromordinal, range(first - 1, min(last + 2, date.max.toordinal()))):
-        opens = int(datetime.combine(day, local_time).timestamp())
-        if WEEK_DAYS[day.weekday()] in window["recurrence"]["weekDays"] and opens >= window["from"]:
-            yield opens
+    local_time = datetime.fromtimestamp(first, zone(zone_name)).timetz()
+    dates = map(date.fromordinal, range(EPOCH_DAY + days.start, min(EPOCH_DAY + days.stop, date.max.toordinal())))
+    instants = (
+        int(datetime.combine(it, local_time).timestamp()) for it in dates if WEEK_DAYS[it.weekday()] in week_days
+    )
+    return [it for it in instants if it >= first]
+
+
+def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | None = None) -> list[tuple[int, int]]:
+    """When maintenance covers a monitor, or suppresses its `alerts` or `stats`. The spans are apart, and in order."""
+    spans: list[tuple[int, int]] = []
+    for resource in ("coverage", "pastCoverage"):
+        for link in store.owned(moment, resource, "monitorId", monitor_id):
+            if (not what or link["suppress"][what]) and start < (until := min(end, link.get("until", end))):
+                spans += occurrences(
+                    link.get("window") or store.find(moment, "maintenance", link["windowId"]), start, until
+                )
+    merged: list[tuple[int, int]] = []
+    for opens, closes in sorted(spans):
+        if merged and opens <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(closes, merged[-1][1])
+        else:
+            merged.append((opens, closes))
+    return merged
+
+
+def covers(moment: Moment, monitor_id: str, instant: int, what: str | None = None) -> bool:
+    records = moment.sandbox.records
+    return bool(
+        (records["coverage"] or records["pastCoverage"]) and covered(moment, monitor_id, instant, instant + 1, what)
+    )
 
 
 def state(window: Record, now: int) -> str:
-    if any(occurrences(window, now, now + 1)):
+    if openings(window, now, now + 1):
         return "active"
     return "scheduled" if window["recurrence"] or now < window["from"] + window["durationSec"] else "finished"
 
 
-def covering(call: Call, monitor_id: str) -> list[Record]:
-    links = store.owned(call, "coverage", "monitorId", monitor_id)
-    return [store.find(call, "maintenance", link["windowId"]) for link in links]
+def covering(moment: Moment, monitor_id: str) -> list[Record]:
+    links = store.owned(moment, "coverage", "monitorId", monitor_id)
+    return [store.find(moment, "maintenance", link["windowId"]) for link in links]
 
 
 def shared_suppression(links: list[Record]) -> Record | None:
     return links[0]["suppress"] if links and all(it["suppress"] == links[0]["suppress"] for it in links) else None
 
 
-def view(call: Call, window: Record) -> Record:
-    links = store.owned(call, "coverage", "windowId", window["id"])
-    return window | {
+def view(moment: Moment, window: Record) -> Record:
+    links = store.owned(moment, "coverage", "windowId", window["id"])
+    return store.pick(window, ("id", *SHOWN, "created")) | {
         "to": window["from"] + window["durationSec"],
-        "state": state(window, store.seconds(call)),
+        "state": state(window, store.seconds(moment)),
         "overlimited": False,
         "suppress": shared_suppression(links),
         "monitorIds": [link["monitorId"] for link in links],

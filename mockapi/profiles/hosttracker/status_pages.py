@@ -1,11 +1,13 @@
-"""Status pages, with their components and subscribers."""
+"""Status pages, with their components, subscribers, declared incidents and templates."""
+
+from msgspec.structs import replace
 
 from mockapi.answers.behaviour import Handler
-from mockapi.core.reply import Reply
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import listing, store
-from mockapi.profiles.hosttracker.problems import invalid, not_found, problem
-from mockapi.resources import filters
+from mockapi.profiles.hosttracker import store
+from mockapi.profiles.hosttracker.plain import Resource
+from mockapi.profiles.hosttracker.problems import invalid, problem, taken
+from mockapi.resources.forms import Form
 from mockapi.sandbox.records import Record, member
 
 SETTINGS = {
@@ -18,7 +20,8 @@ SETTINGS = {
     "logoAlignment": "left",
     "features": [],
 }
-SUBSCRIBER = ("id", "kind", "url", "componentId", "confirmedAt", "created")
+COMPONENT = ("id", "monitorId", "thirdParty", "name", "group", "manualState")
+DECLARED = ("title", "state", "kind", "impact", "scheduledStart", "scheduledEnd", "componentIds", "postmortem")
 
 
 def _adds_monitors(page: Record) -> bool:
@@ -27,103 +30,155 @@ def _adds_monitors(page: Record) -> bool:
 
 def add_to_pages(call: Call, monitor: Record) -> None:
     for page in call.sandbox.records["statusPage"].find(_adds_monitors, True):
-        _add_component(call, page, {"monitorId": monitor["id"]}, "")
+        store.save(call, "component", _component(call, page["id"], {"monitorId": monitor["id"]}, ""))
 
 
-def _add_component(call: Call, page: Record, entry: Record, at: str) -> None:
-    if "id" in entry:
-        raise invalid(f"{at}/id", "A new page has no components that an `id` could name.", "not_found")
+def _on_page(call: Call, page_id: str, component_id: str, pointer: str) -> str:
+    component = store.find(call, "component", component_id, pointer)
+    if component["pageId"] != page_id:
+        raise invalid(pointer, "That component is on another page.", "not_found")
+    return str(component["id"])
+
+
+def _component(call: Call, page_id: str, entry: Record, at: str) -> Record:
     monitor = store.find(call, "monitor", entry["monitorId"], f"{at}/monitorId") if "monitorId" in entry else None
-    component = {
-        "id": store.new_id(call.sandbox),
-        "pageId": page["id"],
-        "monitorId": monitor["id"] if monitor else "",  # not None, since an index sorts by it
+    return {
+        "id": _on_page(call, page_id, entry["id"], f"{at}/id") if "id" in entry else store.new_id(call.sandbox),
+        "pageId": page_id,
+        "monitorId": monitor and monitor["id"],
         "thirdParty": monitor is None,
-        "name": (monitor["name"] or monitor["url"]) if monitor else "",
+        "name": monitor and (monitor["name"] or monitor["url"]),
         "group": None,
+    } | store.pick(entry, ("name", "group", "manualState"))
+
+
+def _set_components(call: Call, page_id: str) -> None:
+    """Those that stay are stored again, in their new order, and keep their subscribers."""
+    entries, before = call.body.get("components", ()), store.owned(call, "component", "pageId", page_id)
+    wanted = [_component(call, page_id, it, f"/components/{place}") for place, it in enumerate(entries)]
+    if len(kept := {it["id"] for it in wanted}) < len(wanted):
+        raise invalid("/components", "Two components have the same `id`.", "duplicate")
+    if len(wanted) > len(before):
+        call.check_cap("statusPageComponents", len(before), len(wanted) - len(before))
+    for component in before:
+        if component["id"] in kept:
+            call.sandbox.records["component"].remove(component["id"])
+        else:
+            store.remove(call, "component", component)
+    for component in wanted:
+        store.save(call, "component", component)
+
+
+def set_components(call: Call) -> Record:
+    page = PAGE.find(call)
+    _set_components(call, page["id"])
+    return PAGE.view(call, page)
+
+
+def _page_rules(call: Call, page: Record, before: Record | None) -> Record:
+    if before is None:
+        pages = call.sandbox.records["statusPage"]
+        call.check_cap("statusPages", len(pages))
+        if same := pages.find(member("slug"), page["slug"]):
+            raise taken("slug", same[0])
+        _set_components(call, page["id"])
+    return page | {"settings": SETTINGS | page["settings"]}
+
+
+def _counts(call: Call, page: Record) -> Record:
+    return {
+        "componentCount": store.count_owned(call, "component", "pageId", page["id"]),
+        "unresolvedIncidents": sum(
+            it["state"] != "resolved" for it in store.owned(call, "incident", "pageId", page["id"])
+        ),
+        "hasPassword": False,
     }
-    store.save(call, "component", component | store.pick(entry, ("name", "group", "manualState")))
 
 
-def _row(call: Call, page: Record) -> Record:
-    components = call.sandbox.records["component"].count(member("pageId"), page["id"])
-    row = store.pick(page, ("id", "slug", "title", "created"))
-    return row | {"componentCount": components, "unresolvedIncidents": 0, "hasPassword": False}
+def _details(call: Call, page: Record) -> Record:
+    components = [store.pick(it, COMPONENT) for it in store.owned(call, "component", "pageId", page["id"])]
+    return _counts(call, page) | {"settings": page["settings"], "components": components, "customDomain": None}
 
 
-def _view(call: Call, page: Record) -> Record:
-    components = [
-        store.pick(it, ("id", "thirdParty", "name", "group", "manualState")) | {"monitorId": it["monitorId"] or None}
-        for it in store.owned(call, "component", "pageId", page["id"])
-    ]
-    return _row(call, page) | {"settings": page["settings"], "components": components, "customDomain": None}
+def _subscriber_rules(call: Call, subscriber: Record, before: Record | None) -> Record:
+    page_id, named = subscriber["pageId"], subscriber["componentId"]
+    subscriber["componentId"] = named and _on_page(call, page_id, named, "/componentId")
+    call.check_cap("statusPageSubscribers", store.count_owned(call, "subscriber", "pageId", page_id))
+    return subscriber
 
 
-def _named(call: Call) -> Record:
-    return store.find(call, "statusPage", call.params["id"])
+def _incident_rules(call: Call, incident: Record, before: Record | None) -> Record:
+    ids = dict.fromkeys(_on_page(call, incident["pageId"], it, "/componentIds") for it in incident["componentIds"])
+    start, end = incident["scheduledStart"], incident["scheduledEnd"]
+    if before is None and incident["kind"] == "maintenance" and (start is None) != (end is None):
+        raise invalid("/scheduledEnd", "Send both `scheduledStart` and `scheduledEnd`, or neither.", "required")
+    if start is not None and end is not None and end <= start:
+        raise problem(
+            "invalid_range", "The end must come after the start.", "/scheduledEnd", **{"from": start, "to": end}
+        )
+    incident["componentIds"] = list(ids)
+    return incident if before else _moved_on(call, incident)
 
 
-def _save(call: Call, before: Record) -> Record:
-    settings = before["settings"] | call.body.get("settings", {})
-    return store.save(call, "statusPage", before | store.pick(call.body, ("slug", "title")) | {"settings": settings})
+def _moved_on(call: Call, incident: Record) -> Record:
+    entry = store.pick(call.body, ("state", "message")) | {"at": store.seconds(call)}
+    if entry["state"] == "resolved" and incident["resolvedAt"] is None:
+        incident = incident | {"resolvedAt": entry["at"]}
+    return incident | {"state": entry["state"], "timeline": [*incident["timeline"], entry]}
 
 
-def list_pages(call: Call) -> Record:
-    walk = filters.walker(call.sandbox.records["statusPage"], (), *listing.order(call, {}))
-    return listing.envelope(call, walk, lambda page: _row(call, page))
+def add_entry(call: Call) -> Record:
+    return INCIDENT.view(call, store.save(call, "incident", _moved_on(call, INCIDENT.find(call))))
 
 
-def create_page(call: Call) -> Reply:
-    pages, slug = call.sandbox.records["statusPage"], call.body["slug"]
-    call.check_cap("statusPages", len(pages))
-    if same := pages.find(member("slug"), slug):
-        detail = f"The slug {slug} is taken."
-        raise problem("validation_failed", detail, "/slug", value=slug, reason="taken", existingId=same[0]["id"])
-    page = _save(call, {"id": store.new_id(call.sandbox), "created": store.seconds(call), "settings": SETTINGS})
-    for place, entry in enumerate(call.body.get("components", ())):
-        _add_component(call, page, entry, f"/components/{place}")
-    return store.created("/statuspage", _view(call, page))
-
-
-def delete_page(call: Call) -> Record:
-    page = _named(call)
-    cascaded = {f"{it}s": len(store.remove_owned(call, it, "pageId", page["id"])) for it in ("component", "subscriber")}
-    receipt = store.remove(call, "statusPage", page, "slug", "title")
-    return receipt | {"cascaded": cascaded | {"incidents": 0, "templates": 0}}
-
-
-def list_subscribers(call: Call) -> Record:
-    walk = filters.walker(call.sandbox.records["subscriber"], [filters.equal("pageId")(_named(call)["id"])])
-    return listing.envelope(call, walk, lambda subscriber: store.pick(subscriber, SUBSCRIBER))
-
-
-def add_subscriber(call: Call) -> Reply:
-    page_id, now, component_id = _named(call)["id"], store.seconds(call), None
-    if "componentId" in call.body:
-        component = store.find(call, "component", call.body["componentId"], "/componentId")
-        if component["pageId"] != page_id:
-            raise invalid("/componentId", "That component is on another page.", "not_found")
-        component_id = component["id"]
-    call.check_cap("statusPageSubscribers", call.sandbox.records["subscriber"].count(member("pageId"), page_id))
-    own = {"id": store.new_id(call.sandbox), "pageId": page_id, "componentId": component_id}
-    subscriber = store.save(call, "subscriber", call.body | own | {"created": now, "confirmedAt": now})
-    return store.created(f"/statuspage/{page_id}/subscriber", store.pick(subscriber, SUBSCRIBER))
-
-
-def delete_subscriber(call: Call) -> Record:
-    page, subscriber = _named(call), store.find(call, "subscriber", call.params["subscriberId"])
-    if subscriber["pageId"] != page["id"]:
-        raise not_found("subscriber", subscriber["id"])
-    return store.remove(call, "subscriber", subscriber, "kind")
-
-
+PAGE = Resource(
+    "statusPage",
+    Form(writable=("slug", "title", "settings"), defaults={"settings": {}}),
+    shown=("slug", "title"),
+    rules=_page_rules,
+    derived=_details,
+    echoed=("slug", "title"),
+    cascaded=lambda call, page, removed: {
+        f"{it}s": len(removed[it]) for it in ("component", "subscriber", "incident", "template")
+    },
+)
+SUBSCRIBER = Resource(
+    "subscriber",
+    Form(defaults={"componentId": None}, created=("confirmedAt",)),
+    shown=("kind", "url", "componentId", "confirmedAt"),
+    rules=_subscriber_rules,
+    echoed=("kind",),
+    on_page=True,
+)
+INCIDENT = Resource(
+    "incident",
+    Form(
+        writable=DECLARED,
+        defaults=dict.fromkeys(("resolvedAt", "scheduledStart", "scheduledEnd", "postmortem"))
+        | {"kind": "incident", "impact": "minor", "componentIds": [], "timeline": []},
+    ),
+    shown=(*DECLARED, "resolvedAt", "timeline"),
+    rules=_incident_rules,
+    derived=lambda call, it: {"componentNames": [store.find(call, "component", n)["name"] for n in it["componentIds"]]},
+    echoed=("title",),
+    cascaded=lambda call, incident, removed: {"timeline": len(incident["timeline"])},
+    on_page=True,
+    newest_first=True,
+)
+TEMPLATE = Resource(
+    "template",
+    Form(defaults={"defaultImpact": "minor"}),
+    shown=("title", "message", "defaultImpact"),
+    echoed=("title",),
+    on_page=True,
+)
 HANDLERS: dict[str, Handler] = {
-    "listStatusPage": list_pages,
-    "createStatusPage": create_page,
-    "getStatusPage": lambda call: listing.masked(call, _view(call, _named(call))),
-    "updateStatusPage": lambda call: _view(call, _save(call, _named(call))),
-    "deleteStatusPage": delete_page,
-    "listStatusPageSubscriber": list_subscribers,
-    "addStatusPageSubscriber": add_subscriber,
-    "deleteStatusPageSubscriber": delete_subscriber,
+    **PAGE.handlers("StatusPage"),
+    **SUBSCRIBER.handlers("StatusPageSubscriber"),
+    **INCIDENT.handlers("StatusPageIncident"),
+    **TEMPLATE.handlers("StatusPageTemplate"),
+    "listStatusPage": replace(PAGE, derived=_counts).list,
+    "addStatusPageSubscriber": SUBSCRIBER.create,
+    "setStatusPageComponents": set_components,
+    "addStatusPageIncidentTimelineEntry": add_entry,
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HostTracker, paginate } from "@hosttracker/sdk";
+import { HostTracker, HostTrackerError, assertWebhookSignature, collect, fromDate, pages, paginate } from "@hosttracker/sdk";
+import { parseWebhookEvent, toDate, verifyWebhookSignature } from "@hosttracker/sdk";
 
 const baseUrl = process.env.MOCKAPI_URL;
 assert.ok(baseUrl, "MOCKAPI_URL is not set");
@@ -26,7 +27,8 @@ test("a monitor is created, read, paged and deleted", async () => {
   const { ht } = await sandbox();
   const { id } = await ht.monitors.createMonitor({ body: { ...site("a"), interval: 300 } });
   const query = { expand: ["settings", "lastResult"], fields: ["interval", "lastResult"] };
-  assert.deepEqual(await ht.monitors.getMonitor({ path: { id }, query }), { id, interval: 300, lastResult: null });
+  const { lastResult, ...rest } = await ht.monitors.getMonitor({ path: { id }, query });
+  assert.deepEqual([rest, lastResult.state], [{ id, interval: 300 }, "up"]);
   const ids = new Set();
   for await (const monitor of paginate(ht.monitors.listMonitor, { query: { limit: 1 } })) ids.add(monitor.id);
   assert.equal(ids.size, 4);
@@ -63,4 +65,46 @@ test("rate_limited and a 503 are retried", async () => {
 test("the monitor cap is a package_limit", async () => {
   const { ht } = await sandbox({ from: "at-cap" });
   await assert.rejects(ht.monitors.createMonitor({ body: site("a") }), { code: "package_limit", status: 403 });
+});
+
+test("each call that the README shows works", async () => {
+  const { ht, post } = await sandbox({ plan: "interrupting" });
+  const sleep = async () => {};
+  const body = { ...site("home"), name: "Home", locations: { pools: ["allworld"] } };
+  await assert.rejects(ht.monitors.createMonitor({ body: { ...body, interval: 5 } }), { code: "invalid_interval" });
+  const { id, created } = await ht.monitors.createMonitor({ body: { ...body, interval: 300 } });
+  assert.equal(toDate(created).toISOString(), "2030-03-01T09:00:00.000Z");
+  const duplicate = await ht.monitors.createMonitor({ body }).catch((error) => error);
+  assert.ok(duplicate instanceof HostTrackerError && duplicate.isCode("duplicate_monitor"));
+  assert.equal(duplicate.errors[0].existingId, id);
+
+  const url = "https://hooks.example.com";
+  const hook = await ht.webhooks.createWebhook({ body: { url, events: ["incident.opened"], scope: { all: true } } });
+  const rotated = await ht.webhooks.updateWebhook({ path: { id: hook.id }, body: { secret: { rotate: true } } });
+  const delivery = await post("events", { event: "incident.opened", monitor: id });
+  const now = created;
+  assertWebhookSignature(delivery.headers, delivery.body, [rotated.secret.value, hook.secret.value], { now });
+  assert.ok(verifyWebhookSignature(delivery.headers, delivery.body, hook.secret.value, { now }));
+  const { incidentId } = parseWebhookEvent(delivery.body).data;
+  assert.equal((await ht.incidents.getIncident({ path: { id: incidentId } })).monitorId, id);
+  assert.equal((await ht.webhooks.testWebhook({ path: { id: hook.id } })).outcome, "failed");
+
+  assert.equal((await ht.monitors.listMonitor({ query: { limit: 10, state: ["down"] } })).data.length, 1);
+  assert.equal((await collect(ht.contacts.listContact, { query: { limit: 200 } })).length, 1);
+  for await (const page of pages(ht.monitors.listMonitor, { query: { expand: ["count"] } })) {
+    assert.deepEqual([page.count.total, typeof page.syncCursor], [4, "string"]);
+  }
+  assert.equal((await collect(ht.webhooks.listWebhook)).length, 1);
+  assert.equal((await collect(ht.monitors.queryMonitor, { body: { id: [id] } })).length, 1);
+  await post("clock", { advance: 3 * 86400 });
+  assert.equal((await collect(ht.results.listResult, { query: { monitor: [id] } }, { maxItems: 500 })).length, 500);
+  assert.equal((await ht.results.listResult({ query: { from: fromDate(new Date("2030-03-01")) } })).data.length, 50);
+
+  const batch = { body: { items: [site("a"), site("b")] }, idempotencyKey: "import-1", timeout: 120_000, maxRetries: 0 };
+  const { jobId } = await ht.monitors.bulkCreateMonitor(batch);
+  assert.ok((await ht.monitors.bulkCreateMonitor.withResponse(batch)).meta.idempotencyReplayed);
+  assert.equal((await ht.waitForJob(jobId, { sleep })).state, "interrupted");
+  await ht.jobs.resumeJob({ path: { id: jobId } });
+  assert.equal((await ht.waitForJob(jobId, { sleep })).state, "succeeded");
+  assert.equal((await ht.runCheck({ ...site("a"), pools: ["allworld"] }, { sleep })).events.length, 6);
 });
