@@ -37,9 +37,17 @@ def run(live, monkeypatch, sleeps):
     monkeypatch.setenv("HT_WEBHOOK_SECRET", secret)
     names = {
         **vars(hosttracker),
-        "ht": ht, "os": __import__("os"), "datetime": datetime, "UTC": UTC, "alert": alerts.append, "site": site,
-        "monitor": monitor, "monitor_id": monitor.id, "row": monitor,
-        "headers": delivery["headers"], "raw_body": delivery["body"],
+        "ht": ht,
+        "os": __import__("os"),
+        "datetime": datetime,
+        "UTC": UTC,
+        "alert": alerts.append,
+        "site": site,
+        "monitor": monitor,
+        "monitor_id": monitor.id,
+        "row": monitor,
+        "headers": delivery["headers"],
+        "raw_body": delivery["body"],
         **dict.fromkeys(("secret", "new_secret", "old_secret"), secret),
     }
 

@@ -55,7 +55,7 @@ class Events(deliveries.Sender):
             data = _happen(At(sandbox, now, withheld=name), name, subject, asked.get("data") or {})
         else:
             data = made_up(moment, name)
-        data, about = merged_with(data, asked.get("data") or {}, False), subject and subject["id"]
+        data, about = merged_with(data, asked.get("data") or {}, False), subject["id"] if subject else None
         signer = chosen or next(reversed(hooks or list(sandbox.records["webhook"])), None)
         if monitor and name in ALERTS and outages.is_silenced(moment, monitor):
             hooks = []

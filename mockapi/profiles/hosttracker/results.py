@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from heapq import merge
 from io import BytesIO
 from typing import Any
@@ -15,7 +16,6 @@ from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import history, listing, monitor_reads, store, timeline
 from mockapi.profiles.hosttracker.problems import not_found
 from mockapi.profiles.hosttracker.timeline import Phase
-from mockapi.resources.filters import Row
 from mockapi.sandbox.records import Record
 
 FEED_SECONDS = 30 * store.DAY
@@ -68,9 +68,7 @@ def _view(call: Call, check: Check, expand: Iterable[str]) -> Record:
 
 
 def serve(call: Call, monitors: list[Record], selection: Selection, expand: Iterable[str]) -> Record:
-    def walk(after: Any) -> Iterable[Row]:
-        return listing.feed(call, monitors, selection.checks, after)
-
+    walk = partial(listing.feed, call, monitors, selection.checks)
     page = listing.envelope(call, walk, lambda check: _view(call, check, expand))
     if "count" in expand:
         everyone = [monitors[0]] if "monitorId" in call.params else call.sandbox.records["monitor"]

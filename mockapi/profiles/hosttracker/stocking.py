@@ -46,8 +46,9 @@ def _monitor(moment: At, body: Record) -> Record:
     """One whose id is in use keeps its history."""
     now, state, own = store.seconds(moment), body.get("state"), {"id": body["id"].lower()} if "id" in body else {}
     body = reference.canonical_type(body) | ({"enabled": False} if state == "paused" else {})
-    since = body.get("since", now if state == "down" else body.get("created", now))
-    if not (created := body.get("created", since)) <= since <= now:
+    since: int = body.get("since", now if state == "down" else body.get("created", now))
+    created: int = body.get("created", since)
+    if not created <= since <= now:
         raise problems.invalid("/since", f"`created` may not be after `since`, nor either after the clock's {now}.")
     monitor_rules.check_schedule(body)
     if before := moment.sandbox.records["monitor"].get(own.get("id", "")):
@@ -66,7 +67,7 @@ def _monitor(moment: At, body: Record) -> Record:
 def _contact(moment: At, body: Record) -> Record:
     contact = contact_rules.new_contact(moment.sandbox, body, body.get("created", store.seconds(moment)))
     contact |= {"confirmed": True} | store.pick(body, ("confirmed", "rights", "updated"))
-    contact["id"] = body.get("id", contact["id"]).lower()
+    contact["id"] = str(body.get("id", contact["id"])).lower()
     if before := moment.sandbox.records["contact"].get(contact["id"]):
         contact = before | contact
     if not (contact["address"] or contact.get("pushSubscription")):

@@ -121,9 +121,11 @@ def summarise(call: Call) -> Record:
             places = (it for it, (_, end) in enumerate(buckets) if number > series or end > passed)
             yield from (((number, buckets[it][1] if it + 1 < len(buckets) else 2**62), (number, it)) for it in places)
 
-    page = listing.envelope(
-        call, walk, lambda it: _row(call, groups[it[0]], *buckets[it[1]], it[1] + 1 == len(buckets))
-    )
+    def view(cell: tuple[int, int]) -> Record:
+        series, bucket = cell
+        return _row(call, groups[series], *buckets[bucket], closed=bucket + 1 == len(buckets))
+
+    page = listing.envelope(call, walk, view)
     if "count" in call.params.get("expand", ()):
         page["count"] = dict.fromkeys(("total", "matched"), len(groups) * len(buckets))
     return page
