@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import anyio
 import pytest
 from hosttracker import _transport, checks, jobs
-from tests.outbound.listener import Listener
 
 from tests.hosttracker.client import Account
+from tests.outbound.listener import Listener
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import json
 import pytest
 from hosttracker import parse_webhook_event, verify_webhook_signature
 from hosttracker.webhooks import WEBHOOK_EVENT_MODELS
-from tests.outbound.listener import eventually
 
 from tests.hosttracker.client import NOBODY, email, refusal, site
+from tests.outbound.listener import eventually
 from tests.support import START_SECONDS as T
 
 SUBSCRIBABLE = [it for it in WEBHOOK_EVENT_MODELS if not it.startswith("job.")]

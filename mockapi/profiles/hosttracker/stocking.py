@@ -46,7 +46,8 @@ def _monitor(moment: At, body: Record) -> Record:
     """One whose id is in use keeps its history."""
     now, state, own = store.seconds(moment), body.get("state"), {"id": body["id"].lower()} if "id" in body else {}
     body = reference.canonical_type(body) | ({"enabled": False} if state == "paused" else {})
-    since: int = body.get("since", now if state == "down" else body.get("created", now))
+    unchanged_since: int = body.get("created", now)
+    since: int = body.get("since", now if state == "down" else unchanged_since)
     created: int = body.get("created", since)
     if not created <= since <= now:
         raise problems.invalid("/since", f"`created` may not be after `since`, nor either after the clock's {now}.")
