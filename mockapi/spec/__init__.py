@@ -3,7 +3,7 @@
 from mockapi.spec.decoding import Inputs
 from mockapi.spec.document import Document, load_document
 from mockapi.spec.errors import FileError, Invalid, MalformedBody, NoRoute, UnsupportedMedia, Violation, WrongMethod
-from mockapi.spec.files import read_data
+from mockapi.spec.files import read_content, read_data
 from mockapi.spec.grammar import operations_in
 from mockapi.spec.media import Upload, form_fields, parse_json
 from mockapi.spec.operation import Callback, Operation
@@ -33,5 +33,6 @@ __all__ = [
     "load_document",
     "operations_in",
     "parse_json",
+    "read_content",
     "read_data",
 ]

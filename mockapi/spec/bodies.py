@@ -17,7 +17,7 @@ lazy from mockapi.spec.markup import read_xml
 lazy from mockapi.spec.sequences import is_sequence, read_sequence
 
 # JSON with an integer that is written as 1.0 or 1e3, or is too long for 64 bits.
-_ODD_INTEGER = re.compile(rb"\d(?:\d{15}|(?:\.0++|[eE][-+]?\d++)(?![^\s,\]}]))")
+_ODD_INTEGER = rb"\d(?:\d{15}|(?:\.0++|[eE][-+]?\d++)(?![^\s,\]}]))"
 
 
 class Body:
@@ -31,7 +31,7 @@ class Body:
     def read(self, request: Request, violations: list[Violation]) -> Any:
         """What is wrong with a body that can be read is added to `violations`."""
         content_type = request.headers.get("content-type", "")
-        declared = self._declared(content_type)
+        declared = content_type if content_type in self._content else self._declared(content_type)
         if not request.body and not (declared and content_type and self._may_be_empty(content_type, declared)):
             violations += [missing("body", ())] if self._is_required else []
             return None
@@ -54,20 +54,22 @@ class _Media:
         self.schema = content.get("schema", True)
         self._types = schemas.types(self.schema)
         self._is_valid = schemas.validator(self.schema, "request", where).is_valid
+        self._find_odd_integer = re.compile(_ODD_INTEGER).search
         self._form: Form | None = None
         self._of_sequence: dict[str, Any] = {"allOf": [self.schema], "items": content.get("itemSchema", True)}
         if self._types == {"object"}:  # before `itemSchema`, authors gave one item's schema
             self._of_sequence = {"items": content.get("itemSchema", self.schema)}
 
     def read(self, body: bytes, content_type: str, violations: list[Violation]) -> Any:
-        schemas, schema, kind = self._schemas, self.schema, essence(content_type)
-        if is_json(kind):
+        schemas, schema = self._schemas, self.schema
+        if is_json(content_type):
             value = parse_json(body)
             if not self._is_valid(value):
                 violations += explain(schemas, schema, value, "body")
-            elif _ODD_INTEGER.search(body):
+            elif self._find_odd_integer(body):
                 return settled(schemas, value, schema, "body", (), violations)
             return value
+        kind = essence(content_type)
         is_structured = "itemSchema" in self._content or not self._types.isdisjoint(CONTAINERS)
         has_fields = "object" in self._types or not self._types
         if kind == FORM and has_fields:

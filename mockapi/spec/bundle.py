@@ -3,7 +3,6 @@
 So no later code has to follow a reference to reach a parameter or a response, or to check a field's type.
 """
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from mockapi.spec.named import NamedSchemas
 from mockapi.spec.references import Sources, Unresolved, is_ref
 
 MAX_OPEN_REFERENCES = 16
-
-_STATUS = re.compile(r"[1-5](?:[0-9][0-9]|XX)|DEFAULT")
 
 
 class Bundler:
@@ -61,11 +58,7 @@ class Bundler:
             elif (shape := fields.get(key, others)) and (it := self.read(value, shape, file, where)) is not ABSENT:
                 made[key] = it
         if kind == "responses":
-            return {
-                key.upper().replace("DEFAULT", "default"): it
-                for key, it in made.items()
-                if _STATUS.fullmatch(key.upper())
-            }
+            return {status: each for key, each in made.items() if (status := _status(key))}
         if kind == "example":
             self._give_value(made, file, where)
         return made
@@ -104,3 +97,9 @@ class Bundler:
                 example["value"] = self._sources.external_value(address, file)
             except Unresolved as cause:
                 self._sources.ignore(where, f"externalValue {address}", cause)
+
+
+def _status(key: str) -> str | None:
+    if len(key) == 3 and key.isascii() and key[0] in "12345" and (key.isdecimal() or key[1:].upper() == "XX"):
+        return key.upper()
+    return "default" if key.lower() == "default" else None

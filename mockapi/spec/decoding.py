@@ -17,7 +17,7 @@ from mockapi.spec.schemas import Schemas
 from mockapi.spec.sentences import MAX_VIOLATIONS, missing, placed, unknown
 from mockapi.spec.styles import Parameter, Parsed
 from mockapi.spec.templates import encoded_values
-from mockapi.spec.violations import explain, settled, without_uploads
+from mockapi.spec.violations import explain, is_unsettled, settled, without_uploads
 lazy from mockapi.spec.forms import Form, form_parameters
 
 __all__ = ["Decoder", "Inputs", "form_parameters"]
@@ -58,6 +58,7 @@ class Decoder:
         self._whole_query = next(iter(among("querystring")), None)
         self._query_form = self._whole_query and _form_of(self._whole_query.parameter, schemas)
         self._required = [each for each in readers if each.parameter.required]
+        self._looks_beyond_query = bool(self._required or self._in_headers or self._cookies)
         self._defaults = {
             each.name: default
             for each in parameters
@@ -69,6 +70,22 @@ class Decoder:
 
     def decode(self, request: Request, path_params: dict[str, str], strict: bool) -> Inputs:
         violations: list[Violation] = []
+        params = deepcopy(self._defaults) if self._has_shared_defaults else self._defaults.copy()
+        if request.query or self._looks_beyond_query:
+            self._read_parameters(request, path_params, strict, params, violations)
+        body = self._body.read(request, violations) if self._body else None
+        if violations:
+            raise Invalid(violations[:MAX_VIOLATIONS], body)
+        return Inputs(params, body)
+
+    def _read_parameters(
+        self,
+        request: Request,
+        path_params: dict[str, str],
+        strict: bool,
+        params: dict[str, Any],
+        violations: list[Violation],
+    ) -> None:
         shares, others = self._query.share(split_query(request.query), strict) if request.query else ({}, [])
         if self._whole_query and others:
             shares[self._whole_query] = [((), self._read_whole_query(request.query, violations))]
@@ -81,7 +98,6 @@ class Decoder:
         for reader, key in self._in_path:  # last, since a path's parameter wins a name that another has too
             if key in texts:
                 shares[reader] = [((), texts[key])]
-        params = deepcopy(self._defaults) if self._has_shared_defaults else self._defaults.copy()
         faults: dict[Reader, list[Violation]] = {}
         for reader, sent in shares.items():
             if (value := self._read(reader, sent, strict, faults)) is not ABSENT:
@@ -95,10 +111,6 @@ class Decoder:
             known = [each.parameter.name for each in self._query.readers]
             sent_last = [*dict(others).items()][:MAX_VIOLATIONS]
             violations += [unknown("query", (name,), unquote_plus(value), known) for name, value in sent_last]
-        body = self._body.read(request, violations) if self._body else None
-        if violations:
-            raise Invalid(violations[:MAX_VIOLATIONS], body)
-        return Inputs(params, body)
 
     def _read(self, reader: Reader, sent: Any, strict: bool, faults: dict[Reader, list[Violation]]) -> Any:
         parameter, schemas = reader.parameter, self._schemas
@@ -118,7 +130,7 @@ class Decoder:
         if not is_valid(value):
             prefix = () if reader is self._whole_query and self._query_form else (parameter.name,)
             faults[reader] = explain(schemas, parameter.schema, value, _location(reader), prefix)
-        elif type(value) is not str and not (type(value) is int and -(2**63) < value < 2**63):
+        elif type(value) is not str and (type(value) in (list, dict) or is_unsettled(value)):
             faults[reader] = []
             return settled(schemas, value, parameter.schema, _location(reader), (parameter.name,), faults[reader])
         return value

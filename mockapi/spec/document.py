@@ -11,10 +11,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from mockapi.core.absent import ABSENT
 from mockapi.spec.bundle import Bundler
 from mockapi.spec.errors import FileError
-from mockapi.spec.files import collector_paused, read_data
+from mockapi.spec.files import Content, collector_paused, read_content
 from mockapi.spec.grammar import operations_of
 from mockapi.spec.media import is_json
 from mockapi.spec.named import NamedSchemas
@@ -33,8 +35,10 @@ _LOCATIONS = ("path", "query", "header", "cookie")
 
 
 def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None) -> Document:
-    """`data` is the file's content, if it has been read already. The document keeps it, so do not change it later."""
-    root = read_data(path) if data is None else data
+    """`data` is the file's `Content` or plain data, if it has been read already. Do not change it later."""
+    content = read_content(path) if data is None else data
+    content = content if isinstance(content, Content) else Content(content, msgspec.json.encode(content))
+    root = content.data
     if not isinstance(root, dict) or not root.keys() & {"openapi", "swagger"}:
         raise FileError(f'{path}: this is not an OpenAPI document: it has no "openapi" or "swagger" version')
     version = str(root.get("openapi", root.get("swagger")))
@@ -42,20 +46,20 @@ def load_document(path: Path, data: Any = None, *, ref_root: Path | None = None)
         raise FileError(f"{path}: version {version} is not supported; Swagger 2.0 and OpenAPI 3 are")
     try:
         with collector_paused():
-            return Document(path, root, version, ref_root)
+            return Document(path, content, version, ref_root)
     except RecursionError:
         raise FileError(f"{path}: its references are nested too deeply") from None
 
 
 class Document:
-    def __init__(self, path: Path, root: dict[str, Any], version: str, ref_root: Path | None) -> None:
+    def __init__(self, path: Path, content: Content, version: str, ref_root: Path | None) -> None:
         self.version = version
         self.warnings: list[str] = []
         self._warned: set[str] = set()
         self._is_swagger = version.startswith("2")
         self._locations = (*_LOCATIONS, "body", "formData") if self._is_swagger else (*_LOCATIONS, "querystring")
-        self._sources = sources = Sources(path, root, ref_root, self._warn)
-        self._root = root = converted_root(root) if self._is_swagger else root
+        self._sources = sources = Sources(path, content, ref_root, self._warn)
+        self._root = root = converted_root(content.data) if self._is_swagger else content.data
         self.files = sources.files
         """Every file that it was read from, and any that it names and that is missing."""
         named = NamedSchemas(sources, legacy=not version.startswith(("3.1", "3.2")))
@@ -145,7 +149,7 @@ class Document:
     def _add_path(self, key: str, item: dict[str, Any], item_file: Path) -> None:
         for method, declared in operations_of(item):
             where = f"{method} {key}"
-            if type(declared) is not dict or not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", method, re.ASCII):
+            if type(declared) is not dict or not (method.isascii() and method.replace("-", "_").isidentifier()):
                 self._warn(f"{where}: left out, as it does not have the shape of an operation")
                 continue
             written, file = self._followed(declared, item_file, where)

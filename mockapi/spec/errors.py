@@ -55,10 +55,16 @@ class Violation(Struct, frozen=True):
     def field(self) -> str:
         return ".".join(map(str, self.path))
 
+    @property
+    def label(self) -> str:
+        """What to call it in a sentence. A very long field loses its middle, since its end says the most."""
+        field = self.field
+        return (field if len(field) <= 400 else f"{field[:100]}...{field[-100:]}") or self.location
+
 
 class Invalid(Exception):
     def __init__(self, violations: list[Violation], body: Any = None) -> None:
-        super().__init__("; ".join(f"{each.field[:100] or each.location} {each.message}" for each in violations))
+        super().__init__("; ".join(f"{each.label} {each.message}" for each in violations))
         self.violations = violations
         self.body = body
         """As far as it was read, so that nothing has to parse it again."""

@@ -72,4 +72,4 @@ class Fields:
 def undeclared(name: str) -> Steps:
     """The way to a member that nothing declares. Brackets nest it, and a dot is only part of its name."""
     head, steps = split_name(name)
-    return (f"[{head}]", *steps) if steps and steps[0][0] == "[" else (f"[{name or ' '}]",)
+    return (f"[{head}]", *steps) if steps and steps[0][0] == "[" else (f".{name}",)

@@ -21,13 +21,24 @@ MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_FILE_DEPTH = 128
 
 
+class Content(msgspec.Struct, frozen=True):
+    data: Any
+    text: bytes
+    """The same as JSON with no spaces, which is many times faster to search than the data is to walk."""
+
+
 def read_data(path: Path, *, unique_keys: bool = False) -> Any:
     """The content of a YAML 1.2 or JSON file. A repeated key's last value wins, unless `unique_keys` refuses it."""
+    return read_content(path, unique_keys=unique_keys).data
+
+
+def read_content(path: Path, *, unique_keys: bool = False) -> Content:
     content = read_bytes(path)
     try:
+        text = _json(content, unique_keys) if path.suffix.lower() == ".json" else _yaml(content, unique_keys)
         with collector_paused():
-            return _json(content, unique_keys) if path.suffix.lower() == ".json" else _yaml(content, unique_keys)
-    except ValueError as error:
+            return Content(msgspec.json.decode(text), text)
+    except (ValueError, msgspec.DecodeError) as error:
         as_utf8(path, content)
         raise FileError(f"{path}: {error}") from None
 
@@ -72,25 +83,20 @@ def _line(content: bytes, offset: int) -> str:
     return f"line {content.count(b'\n', 0, offset) + 1}"
 
 
-def _json(content: bytes, unique_keys: bool) -> Any:
+def _json(content: bytes, unique_keys: bool) -> bytes:
     too_deep = ValueError(f"nested more than {MAX_FILE_DEPTH} levels deep")
     try:
-        data = msgspec.json.decode(content)
+        text = msgspec.json.format(content, indent=-1)
     except RecursionError:
         raise too_deep from None
     except msgspec.DecodeError as error:
-        cause, *offset = re.split(r" \(byte (\d+)\)", str(error).removeprefix("JSON is malformed: "))
-        where = (
-            ""
-            if isinstance(error, msgspec.ValidationError)
-            else f"{_line(content, int((offset or [len(content)])[0]))}: "
-        )
-        raise ValueError(f"{where}not valid JSON: {cause}") from None
-    if is_deeper(outline(content), MAX_FILE_DEPTH):
+        cause, offset, *_ = *re.split(r" \(byte (\d+)\)", str(error).removeprefix("JSON is malformed: ")), len(content)
+        raise ValueError(f"{_line(content, int(offset))}: not valid JSON: {cause}") from None
+    if is_deeper(outline(text), MAX_FILE_DEPTH):
         raise too_deep
     if unique_keys:
-        json.loads(content, object_pairs_hook=_refuse_repeats)
-    return data
+        json.loads(text, object_pairs_hook=_refuse_repeats)
+    return text
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
@@ -99,10 +105,11 @@ def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
             raise ValueError(f'the key "{key}" is given twice')
 
 
-def _yaml(content: bytes, unique_keys: bool) -> Any:
+def _yaml(content: bytes, unique_keys: bool) -> bytes:
     def as_json() -> bytes:
-        return msgspec.json.encode(parse_yaml(content.decode(), unique_keys=unique_keys, max_depth=MAX_FILE_DEPTH))
+        with collector_paused():
+            return msgspec.json.encode(parse_yaml(content.decode(), unique_keys=unique_keys, max_depth=MAX_FILE_DEPTH))
 
     # The parser's own text is part of the key, so that no other release's reading of a file is ever served.
     parser = Path(__file__).with_name("yaml12.py").read_bytes()
-    return msgspec.json.decode(cached((parser, bytes((unique_keys, MAX_FILE_DEPTH)), content), as_json))
+    return cached((parser, bytes((unique_keys, MAX_FILE_DEPTH)), content), as_json)

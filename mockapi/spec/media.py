@@ -26,9 +26,10 @@ MAX_FIELDS = 10_000
 TOO_DEEP = f"the body is nested more than {MAX_BODY_DEPTH} levels deep"
 TOO_MANY_FIELDS = f"the form has more than {MAX_FIELDS:,} fields"
 
-_PARAMETER = re.compile(r';\s*+([^\s;=]++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))')
-_LISTED = re.compile(r'(?:"[^"]*+"|[^,])++')
+_PARAMETER = r';\s*+([^\s;=]++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))'
+_LISTED = r'(?:"[^"]*+"|[^,])++'
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
+_decode = msgspec.json.Decoder().decode
 _INCIDENTAL = {"q", "charset", "boundary"}
 
 Fields = dict[str, list[Any]]
@@ -66,7 +67,8 @@ def covering(media_type: str, ranges: Iterable[str]) -> str | None:
 @lru_cache(maxsize=256)
 def media_parameters(media_type: str) -> frozendict[str, str]:
     """By lower-case name, without their quotes."""
-    return frozendict((name.lower(), quoted or bare) for name, quoted, bare in _PARAMETER.findall(media_type))
+    found = re.findall(_PARAMETER, media_type) if ";" in media_type else ()
+    return frozendict((name.lower(), quoted or bare) for name, quoted, bare in found)
 
 
 def closeness(one: str, other: str) -> tuple[int, int, int] | None:
@@ -96,7 +98,7 @@ def acceptable(accept: str, offered: Iterable[str]) -> list[str]:
 
     As RFC 9110 has it, a type takes the weight of the most exact range that covers it.
     """
-    ranges = [each for each in _LISTED.findall(accept) if each.strip()] or ["*/*"]
+    ranges = [each for each in re.findall(_LISTED, accept) if each.strip()] or ["*/*"]
     ranks = {}
     for each in offered:
         if (found := closest(each, ranges)) and (weight := _weight(found)):
@@ -115,7 +117,8 @@ def _covers(media_range: str, media_type: str) -> bool:
 
 
 def parse_json(data: bytes) -> Any:
-    refuse_excess(data)
+    if len(data) > 2 * MAX_BODY_DEPTH:
+        refuse_excess(data)
     return decode_json(data)
 
 
@@ -132,7 +135,7 @@ def refuse_excess(json_text: bytes, separate_values: int = 0) -> None:
 
 def decode_json(data: bytes, what: str = "the body") -> Any:
     try:
-        return msgspec.json.decode(data)
+        return _decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else str(error)[:200]
         raise MalformedBody(f"{what} is not valid JSON: {cause.removeprefix('JSON is malformed: ')}") from None

@@ -18,7 +18,7 @@ from mockapi.spec.references import Place, Sources, Unresolved, is_ref
 
 MAX_CHAIN = 100
 
-_UNSAFE = re.compile(r"[^\w.-]+", re.ASCII)
+_CHAINING = {"$ref", "allOf", "anyOf", "oneOf"}
 
 
 class NamedSchemas(Mapping[str, Any]):
@@ -71,7 +71,7 @@ class NamedSchemas(Mapping[str, Any]):
         lengths: dict[int, int] = {}
 
         def length(node: Any, file: Path, before: int) -> int:
-            if type(node) is not dict or before > MAX_CHAIN:
+            if type(node) is not dict or _CHAINING.isdisjoint(node) or before > MAX_CHAIN:
                 return 0
             if id(node) not in lengths:
                 lengths[id(node)] = longest = 0
@@ -122,7 +122,9 @@ class NamedSchemas(Mapping[str, Any]):
         return SCHEMAS + (self._names.get(id(target)) or self._name(place, wanted))
 
     def _name(self, place: Place, wanted: str) -> str:
-        name = stem = _UNSAFE.sub("_", wanted) or "_"
+        name = stem = (
+            wanted if wanted.isascii() and wanted.isidentifier() else re.sub(r"[^a-zA-Z0-9_.-]+|^$", "_", wanted)
+        )
         while name in self._places:
             self._wanted[stem] += 1
             name = f"{stem}{self._wanted[stem] + 1}"

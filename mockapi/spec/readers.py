@@ -27,6 +27,7 @@ class Reader:
         self._unescape = str if parameter.style == "cookie" else unescape
         self._is_plain = self.is_scalar and parameter.style not in ("json", "label", "matrix")
         self._is_text = self.types <= {"string"}
+        self._is_count = self.types == {"integer"}
         self._may_be_empty = bool(parameter.raw.get("allowEmptyValue")) and "string" not in self.types
         self._always_splits = bool(
             parameter.raw.get("x-comma-separated") or schemas.keyword(self.schema, "x-comma-separated")
@@ -40,6 +41,8 @@ class Reader:
                 return ABSENT
             if self._is_plain:
                 text = self._unescape(first) if "%" in first or "+" in first else first
+                if self._is_count and text.isdecimal() and len(text) < 19 and text.isascii():
+                    return int(text)
                 return text if self._is_text else scalar(self.schemas, text, self.schema)
         if any(steps for steps, _ in fields):
             sent = gather(self.schemas, self.schema, [(steps, self._decoded(each)) for steps, each in fields])

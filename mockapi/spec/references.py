@@ -9,7 +9,7 @@ from urllib.parse import unquote, urljoin
 import msgspec
 
 from mockapi.spec.errors import FileError
-from mockapi.spec.files import as_utf8, read_bytes, read_data
+from mockapi.spec.files import Content, as_utf8, read_bytes, read_data
 from mockapi.spec.reach import DATA_SUFFIXES, why_out_of_reach
 
 MAX_HOPS = 100
@@ -17,8 +17,8 @@ MAX_HOPS = 100
 Place = tuple[Any, Path]
 """A node, and the file that it is in."""
 
-_REF = rb'"\$ref":("(?:[^"\\]++|\\.)*+")'
-_NOT_PLAIN = rb'"(?:\$(?:id|anchor|dynamicRef|dynamicAnchor)|externalValue)":"'
+_TEXT = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_NEEDING_AN_INDEX = (b"id", b"self", b"anchor", b"dynamicRef", b"dynamicAnchor")
 
 
 class Unresolved(Exception):
@@ -30,22 +30,21 @@ def is_ref(node: Any) -> bool:
 
 
 class Sources:
-    def __init__(self, path: Path, root: dict[str, Any], ref_root: Path | None, warn: Callable[[str], None]) -> None:
-        self.path, self.root = path.resolve(), root
+    def __init__(self, path: Path, content: Content, ref_root: Path | None, warn: Callable[[str], None]) -> None:
+        self.path, self.root = path.resolve(), content.data
         self.files = [path]
         """Every file that was read, or that would have been if it were there."""
         self._listed = {self.path}
         self._ref_root, self._warn = ref_root, warn
-        self._contents: dict[Path, Any] = {self.path: root}
+        self._contents: dict[Path, Any] = {self.path: self.root}
         self._targets: dict[tuple[str, Path], Place] = {}
         self._by_uri: dict[str, Place] = {}
         self._scopes: dict[int, str] = {}
         """The base URI of each node that lies under an `$id` or a `$self`."""
-        text = msgspec.json.encode(root)
-        self.is_plain = "$self" not in root and not re.search(_NOT_PLAIN, text) and self._is_self_contained(text)
+        self.is_plain = self._is_self_contained(content.text)
         """Whether every reference is a pointer into this file that leads somewhere, so that none needs a warning."""
         if not self.is_plain:
-            self._index(root, self.path)
+            self._index(self.root, self.path)
 
     def targets(self) -> list[Place]:
         """What the references that have been looked up point at."""
@@ -69,7 +68,8 @@ class Sources:
         if (place := self._targets.get((ref, file))) is None:
             address, _, pointer = ref.partition("#")
             target = self._locate(address, file) if address else file
-            place = self._targets[ref, file] = self._descend(self._content(target), target, pointer, hops)
+            content = self.root if target is self.path else self._content(target)
+            place = self._targets[ref, file] = self._descend(content, target, pointer, hops)
         return place
 
     def external_value(self, address: str, file: Path) -> Any:
@@ -83,9 +83,13 @@ class Sources:
             raise Unresolved(error) from None
 
     def _is_self_contained(self, text: bytes) -> bool:
-        """Searching the text is many times faster than walking the data."""
-        mappings = b"".join(re.findall(rb'"mapping":(\{[^{}]*+)', text))
-        pointers = {*re.findall(_REF, text), *re.findall(rb':("[^"\\]*[#/.][^"\\]*")', mappings)}
+        found = set(re.findall(rb'\$([a-zA-Z]++)":(%b)' % _TEXT, text))
+        if any(word in _NEEDING_AN_INDEX for word, _ in found) or b'externalValue":"' in text:
+            return False
+        pointers = [each for word, each in found if word == b"ref"]
+        for after in text.split(b'mapping":{')[1:]:
+            targets = re.findall(b":(%b)" % _TEXT, after[: after.find(b"}")])
+            pointers += [each for each in targets if b"/" in each or b"." in each]
         try:
             for ref in msgspec.json.decode(b"[" + b",".join(pointers) + b"]"):
                 if not ref.startswith("#/"):
@@ -137,9 +141,9 @@ class Sources:
             if anchored := self._by_uri.get(f"{file.as_uri()}#{pointer}"):
                 return anchored
             raise Unresolved(f'no schema has the anchor "{pointer}"')
-        for step in unquote(pointer).split("/")[1:]:
-            step = step.replace("~1", "/").replace("~0", "~")
-            if is_ref(node) and step not in node:
+        for step in (unquote(pointer) if "%" in pointer else pointer).split("/")[1:]:
+            step = step.replace("~1", "/").replace("~0", "~") if "~" in step else step
+            if type(node) is dict and step not in node:
                 node, file = self._follow(node, file, hops)
             try:
                 node = node[int(step) if type(node) is list else step]

@@ -13,8 +13,8 @@ Steps = tuple[str, ...]
 
 CONTAINERS = frozenset(("array", "object"))
 
-_STEP = re.compile(r"\[[^\[\]]*+\]|\.[^.\[\]]++")
-_NAME = re.compile(rf"([^.\[\]]++)((?:{_STEP.pattern})++)")
+_STEP = r"\[[^\[\]]*+\]|\.[^.\[\]]++"
+_NAME = rf"([^.\[\]]++)((?:{_STEP})++)"
 
 
 class Sent(Struct):
@@ -27,8 +27,8 @@ class Sent(Struct):
 
 
 def split_name(name: str) -> tuple[str, Steps]:
-    match = _NAME.fullmatch(name)
-    return (match[1], tuple(_STEP.findall(match[2]))) if match else (name, ())
+    match = re.fullmatch(_NAME, name) if "[" in name or "." in name else None
+    return (match[1], tuple(re.findall(_STEP, match[2]))) if match else (name, ())
 
 
 def key_of(step: str) -> str:
@@ -60,9 +60,9 @@ def _keys(schemas: Schemas, schema: Any, steps: Steps) -> tuple[list[str | None]
     keys: list[str | None] = []
     while steps and len(keys) < 2 * MAX_BODY_DEPTH:
         types, key = schemas.types(schema), key_of(steps[0])
-        if not key or ("array" in types and "object" not in types and not key.isdecimal()):
+        if steps[0] == "[]" or ("array" in types and "object" not in types and not key.isdecimal()):
             keys.append(None)
-            schema, steps = schemas.items(schema), steps if key else steps[1:]
+            schema, steps = schemas.items(schema), steps[1:] if steps[0] == "[]" else steps
         elif "array" in types and key.isdecimal():
             keys.append(key)
             schema, steps = schemas.items(schema, int(key[:9])), steps[1:]

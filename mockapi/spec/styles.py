@@ -24,7 +24,7 @@ STYLES = {
 DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
 _INNER_DELIMITERS = {"ssv": " ", "pipes": "|", "tsv": "\t"}
-_NUMBER = re.compile(r"(-?\d{1,300})|-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?", re.ASCII)
+_NUMBER = r"(-?[0-9]{1,300})|-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?"
 
 
 class Parameter(Struct, frozen=True, eq=False):
@@ -105,7 +105,7 @@ def scalar(schemas: Schemas, text: Any, schema: Any) -> Any:
     if len(types) == 1 and "string" in types:
         return text
     value = text
-    if ("integer" in types or "number" in types) and (match := _NUMBER.fullmatch(text)):
+    if ("integer" in types or "number" in types) and (match := re.fullmatch(_NUMBER, text)):
         value = int(text) if match[1] else number if math.isfinite(number := float(text)) else text
     elif "boolean" in types and text in ("true", "false"):
         value = text == "true"

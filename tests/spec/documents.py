@@ -30,6 +30,18 @@ def taking(schema, schemas=None, media_type="application/json", version="3.0.3",
     return load({"/x": {"post": {"requestBody": body}}}, schemas, version)
 
 
+def having(*parameters, path="/x", version="3.2.0"):
+    """A document whose `GET /x` has these parameters. Each is the query's `c` unless it says otherwise."""
+    return load(
+        {path: {"get": {"parameters": [{"name": "c", "in": "query"} | it for it in parameters]}}}, None, version
+    )
+
+
+def multipart(*parts):
+    body = b"".join(b"--b\r\nContent-Disposition: form-data; %s\r\n\r\n%s\r\n" % part for part in parts)
+    return body + b"--b--\r\n"
+
+
 def decode(document, target="/x", body=None, *, media_type="application/json", headers=None, strict=False):
     path, _, query = target.partition("?")
     data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
@@ -44,3 +56,10 @@ def refused(*arguments, **options):
     with pytest.raises(Invalid) as refusal:
         decode(*arguments, **options)
     return sorted((each.field, each.keyword) for each in refusal.value.violations)
+
+
+def said(*arguments, **options):
+    """What a refusal says."""
+    with pytest.raises(Invalid) as refusal:
+        decode(*arguments, **options)
+    return str(refusal.value)

@@ -2,15 +2,10 @@ import pytest
 
 from mockapi.spec import Invalid, MalformedBody, Request, UnsupportedMedia, Upload, form_fields, parse_json
 from mockapi.spec.media import FORM, MULTIPART
-from tests.spec.documents import decode, ref, refused, taking
+from tests.spec.documents import decode, multipart, ref, refused, taking
 
 TEXT, COUNT = {"type": "string"}, {"type": "integer"}
 PARTS = f"{MULTIPART}; boundary=b"
-
-
-def multipart(*parts):
-    body = b"".join(b"--b\r\nContent-Disposition: form-data; %s\r\n\r\n%s\r\n" % part for part in parts)
-    return body + b"--b--\r\n"
 
 
 def test_a_required_read_only_member_may_be_left_out_at_any_depth():

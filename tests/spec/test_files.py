@@ -110,3 +110,21 @@ def test_any_text_is_read_as_json_data_or_refused(tmp_path_factory, pieces):
 def test_a_character_that_came_with_pasted_text_is_named(tmp_path, text, hint):
     with pytest.raises(FileError, match=f"line .*{hint}"):
         read(tmp_path, text)
+
+
+@pytest.mark.usefixtures("capped")
+def test_a_long_text_counts_by_its_length_where_aliases_repeat_it(tmp_path):
+    with pytest.raises(FileError, match="more than 2,000,000 values"):
+        read(tmp_path, f"a: &a {'x' * 2**20}\nb: [{'*a,' * 2000}]")
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(
+    st.recursive(st.text('[]{},"\\a'), lambda it: st.lists(it) | st.dictionaries(st.text('[,"\\'), it), max_leaves=8)
+)
+def test_nesting_is_measured_whatever_the_strings_hold(value):
+    def depth(each):
+        inside = each.values() if type(each) is dict else each
+        return 0 if type(each) is str else 1 + max(map(depth, inside), default=0)
+
+    assert [files.nests_deeper(value, limit) for limit in range(5)] == [depth(value) > limit for limit in range(5)]

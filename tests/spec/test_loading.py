@@ -170,3 +170,99 @@ def test_an_operation_with_no_example_that_fits_is_named(good, warnings):
 
     expected = "GET /x: its example does not fit its schema, and is not served: n must be of type integer"
     assert document.warnings == [expected] * warnings
+
+
+def test_each_listed_value_of_a_server_s_variable_is_a_base_path():
+    variables = {"stage": {"default": "live", "enum": ["live", "trial"]}, "tenant": {"default": "demo"}}
+    document = gets("/a", servers=[{"url": "https://h/{stage}/api/{tenant}", "variables": variables}])
+
+    assert document.base_path == "/live/api/demo"
+    assert {routed(document, f"{base}/a")[0] for base in ("/live/api/demo", "/trial/api/demo", "/trial/api/x")} == {
+        "/a"
+    }
+    with pytest.raises(NoRoute):
+        document.route("GET", "/other/api/demo/a")
+
+
+def test_a_path_s_own_server_is_no_base_for_other_paths():
+    document = load({"/a": {"get": {}}, "/b": {"servers": [{"url": "https://h/store"}], "get": {}}})
+
+    assert (document.base_path, routed(document, "/store/b")[0]) == ("", "getB")
+    with pytest.raises(NoRoute):
+        document.route("GET", "/store/a")
+
+
+@pytest.mark.parametrize(
+    ("declared", "status"),
+    [
+        ("", 200),
+        ("default", 200),
+        ("default 404", 200),
+        ("204 201 400", 201),
+        ("2XX 201", 201),
+        ("2XX 302", 200),
+        ("304 302 404", 302),
+        ("405", 405),
+        ("4xx", 400),
+        ("5XX 4XX 404", 404),
+    ],
+)
+def test_the_usual_status_is_one_that_is_declared(declared, status):
+    document = load({"/x": {"get": {"responses": {key: {} for key in declared.split()}}}})
+
+    assert document.operations["getX"].success_status == status
+
+
+def test_any_method_may_be_declared():
+    document = load({"/x": {"query": {}, "additionalOperations": {"COPY": {}, "VERSION-CONTROL": {}}}}, None, "3.2.0")
+
+    assert [routed(document, "/x", method)[0] for method in ("QUERY", "COPY")] == ["queryX", "copyX"]
+    with pytest.raises(WrongMethod, match="QUERY, COPY, VERSION-CONTROL"):
+        document.route("HEAD", "/x")
+
+
+@pytest.mark.parametrize("key", ["webhooks", "x-webhooks"])
+def test_webhooks_and_callbacks_are_operations(key):
+    item = {"post": {"requestBody": content({"$ref": "#/x-event"})}}
+    callbacks = {"done": {"{$request.body#/url}": {"$ref": "#/x-item"}}}
+    document = load({"/x": {"post": {"callbacks": callbacks}}}, **{key: {"ping": item}, "x-item": item, "x-event": {}})
+
+    [callback] = document.operations["postX"].callbacks
+    assert (callback.name, callback.expression) == ("done", "{$request.body#/url}")
+    for each in (callback.operation, document.webhooks["ping"]):
+        assert (each.method, each.raw["requestBody"]) == ("POST", content(ref("x-event")))
+
+
+@pytest.mark.parametrize(
+    ("declared", "place"),
+    [
+        *(({"type": "apiKey", "in": it, "name": "k"}, (it, "k")) for it in ("header", "query", "cookie")),
+        ({"type": "http", "scheme": "Basic"}, ("basic", "Authorization")),
+        ({"type": "http", "scheme": "bearer", "deprecated": True}, ("bearer", "Authorization")),
+        ({"type": "http", "scheme": "Digest"}, ("header", "Authorization")),
+        ({"type": "oauth2", "flows": {"deviceAuthorization": {"tokenUrl": "/t"}}}, ("bearer", "Authorization")),
+        ({"type": "openIdConnect", "openIdConnectUrl": "/o"}, ("bearer", "Authorization")),
+        ({"type": "mutualTLS"}, None),
+    ],
+)
+@pytest.mark.parametrize("name", ["s", "#/components/securitySchemes/s"])
+def test_each_type_of_security_scheme_has_its_place(declared, place, name):
+    root = {"components": {"securitySchemes": {"s": declared}}, "security": [{name: ["a"]}]}
+    document = load({"/x": {"get": {}}}, None, "3.2.0", **root)
+
+    assert [(it.kind, it.name, it.raw) for it in document.schemes.values()] == ([(*place, declared)] if place else [])
+    assert document.operations["getX"].security == ({"s": ("a",)} if place else {},)
+
+
+@pytest.mark.usefixtures("capped")
+def test_ten_thousand_operations_with_all_their_oddities_load_within_the_cap():
+    paths = {
+        f"/x/{{id}}:v{n}": {"servers": [{"url": f"/b{n}"}], "get": {"operationId": "a", "security": [{"gone": []}]}}
+        for n in range(10_000)
+    }
+    document = load(paths)
+
+    assert routed(document, "/b9999/x/1:v9999") == ("a_10000", {"id": "1"})
+    assert (len(document.published()["paths"]), len(document.warnings)) == (10_000, 19_999)
+    with pytest.raises(NoRoute):
+        document.route("GET", "/x/1:w")

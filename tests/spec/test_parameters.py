@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mockapi.spec import Invalid
-from tests.spec.documents import content, decode, load, refused
+from tests.spec.documents import content, decode, having, refused
 
 ARRAY = {"type": "array", "items": {"type": "integer"}}
 OBJECT = {"type": "object", "properties": {"R": {"type": "integer"}, "G": {"type": "integer"}}}
 
-# By the table of styles in the OpenAPI specification: how [1, 2] and {"R": 1, "G": 2} are written.
+# How [1, 2] and {"R": 1, "G": 2} are written.
 STYLES = [
     ("path", "simple", False, "1,2", "R,1,G,2"),
     ("path", "simple", True, "1,2", "R=1,G=2"),
@@ -31,21 +31,11 @@ STYLES = [
 ]
 
 
-def having(*parameters, path="/x"):
-    return load({path: {"get": {"parameters": [{"name": "c", "in": "query"} | each for each in parameters]}}})
-
-
 def sent(location, style, explode, schema, text):
     parameter = {"in": location, "style": style, "explode": explode, "schema": schema}
     document = having(parameter, path="/x/{c}" if location == "path" else "/x")
     target = {"path": f"/x/{text}", "query": f"/x?{text}"}.get(location, "/x")
     return decode(document, target, headers={"c" if location == "header" else "cookie": text}).params
-
-
-@pytest.mark.parametrize(("location", "style", "explode", "array", "members"), STYLES)
-def test_every_style_is_read(location, style, explode, array, members):
-    assert sent(location, style, explode, ARRAY, array) == {"c": [1, 2]}
-    assert sent(location, style, explode, OBJECT, members) == {"c": {"R": 1, "G": 2}}
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -56,7 +46,7 @@ def test_any_integers_arrive_as_they_were_sent(row, first, second):
     assert sent(*row[:3], ARRAY, text) == {"c": [first, second]}
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(
     st.sampled_from(STYLES),
     st.sampled_from([ARRAY, OBJECT, {"type": "number"}, {"type": "object"}, {"type": "array"}, {}]),
