@@ -26,7 +26,7 @@ def live():
 
 @pytest.fixture
 def capped():
-    """Allows the test 30 s of processor time and, on Linux, 1 GiB more memory. A server that it starts inherits that."""
+    """Allows the test, and a server that it starts, 30 s of processor time and, on Linux, 1 GiB more memory."""
     memory = resource.getrlimit(resource.RLIMIT_DATA)
     if sys.platform == "linux":
         used = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
