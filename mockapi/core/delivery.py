@@ -10,26 +10,17 @@ from msgspec import Struct
 MAX_OWNED = 10_000
 
 
-class Hold:
-    """Keeps answers waiting until a test releases them."""
+class Hold(Struct, eq=False):
+    """Keeps one answer waiting until a test releases it. That may come before the answer has reached it."""
 
-    def __init__(self) -> None:
-        self.waiters: set[Callable[[], None]] = set()
-        self.expected = 0
-        """How many unfinished answers it has struck. One that streams or waits reaches it only later."""
-        self.is_over = False
-        """Its fault is cleared, so an answer that has yet to reach it goes straight through."""
-
-    def expect(self, delivery: Delivery) -> None:
-        self.expected += 1
-        delivery.cleanups.append(self._done)
-
-    def _done(self) -> None:
-        self.expected -= 1
+    is_over: bool = False
+    wake: Callable[[], None] | None = None
+    """Set by the server once the answer is waiting."""
 
     def release(self) -> None:
-        while self.waiters:
-            self.waiters.pop()()
+        self.is_over = True
+        if self.wake:
+            self.wake()
 
 
 class Delivery(Struct):

@@ -25,10 +25,9 @@ def inject(exchange: Exchange) -> None:
     if strike is None:
         return
     effect = strike.fault.effect
-    if not strike.again and (effect.delay or strike.fault.hold or effect.drop):
-        exchange.delivery = Delivery(effect.delay, strike.fault.hold, effect.drop)
-        if strike.fault.hold:
-            strike.fault.hold.expect(exchange.delivery)
+    if not strike.again and (effect.delay or effect.hold or effect.drop):
+        exchange.delivery = Delivery(effect.delay, None, effect.drop)
+        exchange.delivery.hold = strike.fault.hold(exchange.delivery)
     if strike.replaces_answer and (strike.again or not effect.commit):
         raise Struck
 

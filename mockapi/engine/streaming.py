@@ -35,9 +35,7 @@ def plan_mishap(exchange: Exchange, reply: Reply, delivery: Delivery) -> Mishap 
     if strike is None:
         return None
     effect = strike.fault.effect
-    pause = Delivery(effect.delay, strike.fault.hold)
-    if strike.fault.hold:
-        strike.fault.hold.expect(delivery)
+    pause = Delivery(effect.delay, strike.fault.hold(delivery))
     last_event = _error_event(exchange, strike, reply) if effect.error else None
     return Mishap(effect.after_events or 0, pause, effect.drop, last_event)
 

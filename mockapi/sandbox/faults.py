@@ -1,12 +1,13 @@
 """Injected faults, and which calls they strike."""
 
 from collections.abc import Mapping
+from functools import partial
 from random import Random
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from mockapi.core.delivery import Hold
+from mockapi.core.delivery import Delivery, Hold
 from mockapi.core.time import SECOND, real_time
 from mockapi.sandbox.matching import Candidate, Match
 
@@ -23,6 +24,7 @@ class Effect(Struct, frozen=True):
     retry_after: int | float | str | UnsetType | None = UNSET
     retry_after_date: bool = False
     delay: float = 0
+    hold: bool = False
     drop: str | None = None
     commit: bool = False
     after_events: int | None = None
@@ -44,7 +46,7 @@ class Fault(Struct, eq=False):
     """How many more calls it will strike. None is for ever."""
     wait: int | None
     """The wait that it states, where that is a number."""
-    hold: Hold | None = None
+    holds: set[Hold] = set()
     seen: int = 0
     struck: int = 0
     until: int = 0
@@ -52,10 +54,13 @@ class Fault(Struct, eq=False):
     until_real: int = 0
     """Unless it has really slept that long, which is all that a client can do while the clock is frozen."""
 
-    @property
-    def is_holding(self) -> bool:
-        """An answer is held, or is on its way to being held."""
-        return self.hold is not None and self.hold.expected > 0
+    def hold(self, delivery: Delivery) -> Hold | None:
+        """If it holds answers, a hold for this one, which it keeps until the answer is finished."""
+        if not self.effect.hold:
+            return None
+        self.holds.add(hold := Hold())
+        delivery.cleanups.append(partial(self.holds.discard, hold))
+        return hold
 
     def binds(self, now: int) -> bool:
         return self.until > now and self.until_real > real_time()
@@ -77,7 +82,7 @@ class Faults(Struct):
     last_id: int = 0
 
     def pending(self, now: int) -> list[Fault]:
-        self.active = [it for it in self.active if it.times != 0 or it.binds(now) or it.is_holding]
+        self.active = [it for it in self.active if it.times != 0 or it.binds(now) or it.holds]
         return self.active
 
     def strike(self, call: Candidate, now: int, *, in_stream: bool = False) -> Strike | None:
@@ -109,12 +114,9 @@ class Faults(Struct):
 
     def release(self) -> None:
         for fault in self.active:
-            if fault.hold:
-                fault.hold.release()
+            while fault.holds:
+                fault.holds.pop().release()
 
     def clear(self) -> None:
         self.release()
-        for fault in self.active:
-            if fault.hold:
-                fault.hold.is_over = True
         self.active = []

@@ -173,10 +173,7 @@ def _has_no_body(reply: Reply, turn: Turn) -> bool:
 async def _pause(delivery: Delivery) -> None:
     if delivery.hold and not delivery.hold.is_over:
         released = asyncio.Event()
-        delivery.hold.waiters.add(released.set)
-        try:
-            await released.wait()
-        finally:
-            delivery.hold.waiters.discard(released.set)
+        delivery.hold.wake = released.set
+        await released.wait()
     if delivery.delay:
         await asyncio.sleep(delivery.delay)

@@ -6,7 +6,6 @@ from msgspec import convert
 
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
-from mockapi.core.delivery import Hold
 from mockapi.core.time import microseconds
 from mockapi.sandbox.faults import MAX_FAULTS, Effect, Fault
 from mockapi.sandbox.matching import Match
@@ -48,19 +47,11 @@ def _inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
     faults.last_id += 1
     times = asked.get("times", None if "share" in asked else 1)
     faults.active.append(
-        Fault(
-            faults.last_id,
-            asked,
-            convert(asked, Effect),
-            Match.of(asked.get("match", {})),
-            times,
-            wait,
-            Hold() if asked.get("hold") else None,
-        )
+        Fault(faults.last_id, asked, convert(asked, Effect), Match.of(asked.get("match", {})), times, wait)
     )
     return faults.active[-1]
 
 
 def _describe(fault: Fault) -> dict[str, Any]:
-    held = len(fault.hold.waiters) if fault.hold else 0
+    held = sum(it.wake is not None for it in fault.holds)
     return {**fault.asked, "id": fault.id, "times": fault.times, "struck": fault.struck, "held": held}
