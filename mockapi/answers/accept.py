@@ -18,6 +18,8 @@ def is_stream(media_type: str) -> bool:
 def choose(accept: str, content: dict[str, Any], schemas: Schemas) -> tuple[str, str] | None:
     """A key of `content`, and the type to send for it. Of equals, JSON comes first and a stream last."""
     sent = {key: _usual_type(key, each.get("schema"), schemas) for key, each in content.items()}
+    if accept in sent:
+        return accept, sent[accept]
     offered = sorted(sent, key=lambda it: (is_stream(it), not is_json(sent[it])))
     asked = [it.strip() for it in accept.split(",") if "*" not in it and acceptable(accept, [it])]
     for key in acceptable(accept, offered):

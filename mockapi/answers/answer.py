@@ -9,7 +9,7 @@ from mockapi.answers.accept import is_stream
 from mockapi.answers.links import Servers, with_stand_ins
 from mockapi.core.reply import Reply
 from mockapi.core.wording import not_one_of
-from mockapi.fixture.answers import Streams
+from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec import Operation, Parameter
 from mockapi.spec.media import JSON, is_json, is_xml
@@ -20,6 +20,7 @@ lazy from mockapi.answers.events import parsed
 lazy from mockapi.answers.meanings import truthful
 lazy from mockapi.answers.streams import Script, Streamer
 
+KEPT_PATHS = 16
 # An invented value for any of these would break the exchange, or lead a client to a page that is not there.
 _NEVER_SAMPLED = {"content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "link"}
 
@@ -42,6 +43,7 @@ class Answer:
         self.response = operation.response(status) or {}
         self.media_type, self.content, self.schema = media_type, content, content.get("schema")
         self.is_stream = is_stream(media_type or "")
+        self._by_path: dict[tuple[int, str], Reply] = {}
         self.value = lru_cache(maxsize=16)(self._value)
         self.static = lru_cache(maxsize=16)(self._static)
         """The reply for a seed. It is shared, so it is never changed."""
@@ -53,8 +55,17 @@ class Answer:
             return self.instead.static(seed)
         if self.is_stream:
             return self.streamed(self.streamer.echoed(self.streamer.usual(seed), call), call)
-        if call.body is None and not self.operation.placeholders:
+        if call.body is not None:
+            return self._repeating(seed, call)
+        if not self.operation.placeholders:
             return self.static(seed)
+        if (key := (seed, call.request.path)) not in self._by_path:
+            if len(self._by_path) >= KEPT_PATHS:
+                self._by_path.clear()
+            self._by_path[key] = self._repeating(seed, call)
+        return self._by_path[key]
+
+    def _repeating(self, seed: int, call: Call) -> Reply:
         value = self.value(seed)
         echoed = self.echoed(value, call)
         return self.static(seed) if echoed is value else self.reply(echoed)

@@ -12,7 +12,7 @@ from mockapi.answers.links import Servers
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import BODILESS, Reply
 from mockapi.core.wording import not_one_of
-from mockapi.fixture.answers import Streams
+from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec import Operation
 from mockapi.spec.media import JSON, acceptable, parse_query
@@ -117,14 +117,6 @@ class Answers:
             field = f"__{key}" if switches.get(key) == asked[key] else "Prefer"
             raise ApiError("invalid_request", f"{field}: {problem}", field=field) from None
         return answer.dynamic(call.sandbox.random) if dynamic else answer.static(call.sandbox.setup.seed)
-
-    def pinned(self, pin: Any, warnings: list[str], mistakes: list[str]) -> Reply:
-        canned = __import__("mockapi.answers.canned").answers.canned
-        if not canned.pinned(self, pin, warnings, mistakes):
-            return Reply()
-        made = canned.Canned(self, pin, merges=False)
-        reply: Reply = made._built(made._first)[1]
-        return reply
 
     def declared(self, code: str) -> int:
         """Raises ValueError unless it is one of the operation's statuses."""

@@ -15,7 +15,7 @@ from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import BODILESS, Reply
 from mockapi.core.wording import not_one_of
-from mockapi.fixture.answers import Pinned
+from mockapi.fixture.pinned import Pinned
 from mockapi.handlers.call import Call
 from mockapi.spec import Parameter
 from mockapi.spec.media import JSON, closest, is_json, is_xml
@@ -151,6 +151,8 @@ class Canned:
             given = body if pin.events is None else list(pin.events)
             given = answer.examples.get(pin.example, ABSENT) if given is ABSENT and pin.example else given
             script = answer.streamer.usual(self._seed) if given is ABSENT else answer.streamer.given(given)
+            if self._merges and type(given) in (list, dict):
+                script = answer.streamer.changed(script, lambda it, schema: merged(self._schemas, schema, None, it))
             return chat.ended(script) if chat and type(given) is list and answer is chat.stream else script, Reply()
         media_type = answer.media_type or JSON
         is_written = self._merges and (self._type or "string" not in (self._schemas.types(answer.schema) or {"string"}))

@@ -9,7 +9,7 @@ from mockapi.answers.events import DONE, parsed
 from mockapi.answers.models import Model, cutter, models
 from mockapi.answers.streams import Script
 from mockapi.core.reply import Reply
-from mockapi.fixture.answers import Streams
+from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec.media import is_json
 

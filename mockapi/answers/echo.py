@@ -16,8 +16,9 @@ from mockapi.spec.samples import Sampler
 _IDS = ("id", "gid", "sid", "uuid", "uid")
 _HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response", "attributes")
 MAX_DEPTH = 8
-MAX_CHANGES = 200
-"""Tried one by one, when they do not fit together."""
+MAX_ROWS = 200
+EFFORT = 4 * 2**20
+"""When not all of a body fits, its members are tried one by one, until this many bytes would have been checked."""
 
 Place = tuple[str | int, ...]
 Change = tuple[Place, Any]
@@ -37,10 +38,11 @@ class Echo:
             return value
         if self._fits(whole := _changed(value, changes)) or not self._fits(value):
             return whole
-        for other in self._kinds:  # the request may have named another alternative
+        tries = max(3, EFFORT // max(len(call.request.body), 20_000))
+        for other in self._kinds[:tries]:  # the request may have named another alternative
             if self._fits(whole := _changed(other, self._changes(other, call, owns_id))):
                 return whole
-        for change in changes[:MAX_CHANGES]:
+        for change in changes[:tries]:
             value = whole if self._fits(whole := _changed(value, [change])) else value
         return value
 
@@ -64,8 +66,8 @@ class Echo:
             changes += max(tries, key=lambda found: sum(len(it) if type(it) is dict else 1 for _, it in found))
         is_free = owns_id
         for place, record, schema in records if self._operation.placeholders else ():
+            names = self._members(record, schema)
             for parameter, spellings, own in self._spellings:
-                names = self._members(record, schema)
                 name = next((names[it] for it in spellings if it in names), None)
                 if name is None and is_free and int not in map(type, place):
                     name = next((names[it] for it in own if it in names), None)
@@ -95,7 +97,7 @@ class Echo:
         schemas = self._schemas
         if type(value) is list:
             items = schemas.items(schema)
-            return [((*place, n), it, items) for n, it in enumerate(value[:MAX_CHANGES]) if type(it) is dict]
+            return [((*place, n), it, items) for n, it in enumerate(value[:MAX_ROWS]) if type(it) is dict]
         if type(value) is not dict:
             return []
         found = [(place, value, schema)]
@@ -151,17 +153,19 @@ class Echo:
 
 
 def _changed(value: Any, changes: list[Change]) -> Any:
+    """A copy, of as little as need be. A change to a place that is no longer there is left out."""
+    inside: dict[Any, list[Change]] = {}
     for place, new in changes:
-        value = _put(value, place, new)
-    return value
-
-
-def _put(value: Any, place: Place, new: Any) -> Any:
-    if not place:
-        return new
-    is_there = type(value) is dict or (type(value) is list and type(place[0]) is int and place[0] < len(value))
-    if not is_there or (type(value) is dict and len(place) > 1 and place[0] not in value):
+        if not place:
+            value, inside = new, {}
+        else:
+            inside.setdefault(place[0], []).append((place[1:], new))
+    if not inside or type(value) not in (dict, list):
         return value
     copy = value.copy()
-    copy[place[0]] = _put(value[place[0]], place[1:], new) if len(place) > 1 else new
+    for key, its in inside.items():
+        if key in (range(len(value)) if type(value) is list else value):
+            copy[key] = _changed(value[key], its)
+        elif type(value) is dict and not its[0][0]:
+            copy[key] = _changed(None, its)
     return copy

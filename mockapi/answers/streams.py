@@ -13,7 +13,7 @@ from mockapi.answers.echo import Echo
 from mockapi.answers.events import Events, parsed
 from mockapi.answers.variety import Variety, samples_by_kind
 from mockapi.core.reply import Stream
-from mockapi.fixture.answers import Streams
+from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec import Operation
 from mockapi.spec.keywords import as_text
@@ -126,17 +126,25 @@ class Streamer:
     def echoed(self, script: Script, call: Call) -> Script:
         if not (call.body or call.operation.placeholders):
             return script
-        return Script([self._echoed(it, call) for it in script.events], script.count, script.numbered)
 
-    def _echoed(self, event: Any, call: Call) -> Any:
-        is_sse = self.events.is_sse and type(event) is dict
-        value = parsed(event.get("data")) if is_sse else event
-        if type(value) is not dict:
-            return event
-        schema = self.events.data_schema(event) if is_sse else self.events.schema
-        echo = self._echoes.setdefault(id(schema), Echo(self._operation, schema))
-        said = echo(value, call, owns_id=False)
-        return event if said is value else event | {"data": said} if is_sse else said
+        def echo(value: Any, schema: Any) -> Any:
+            if id(schema) not in self._echoes:
+                self._echoes[id(schema)] = Echo(self._operation, schema)
+            return self._echoes[id(schema)](value, call, owns_id=False)
+
+        return self.changed(script, echo)
+
+    def changed(self, script: Script, change: Callable[[Any, Any], Any]) -> Script:
+        """`change` is given each object that an event carries, and its schema."""
+
+        def one(event: Any) -> Any:
+            is_sse = self.events.is_sse and type(event) is dict
+            if type(value := parsed(event.get("data")) if is_sse else event) is not dict:
+                return event
+            new = change(value, self.events.data_schema(event) if is_sse else self.events.schema)
+            return event if new == value else event | {"data": new} if is_sse else new
+
+        return Script(list(map(one, script.events)), script.count, script.numbered)
 
     def stream(self, script: Script, last_id: str = "") -> Stream | None:
         """From the event after the one with `last_id`. None if that was the last."""

@@ -207,12 +207,15 @@ class _Form:
         if last in ("id", "gid", "sid", "uuid") and re.fullmatch(r"[0-9a-fA-F-]{36}", model):
             form = "uuid"
         elif last in ("id", "gid", "sid") and (tail := re.search(r"[0-9]{2,}$|[0-9A-Za-z]{8}$", model)):
+            if tail[0].isdecimal() and len(tail[0]) < 30:
+                yield lambda it: f"{model[: tail.start()]}{int(tail[0]) + it.number:0{len(tail[0])}}"
             start, size, base = model[: tail.start()], min(len(tail[0]), 15), 10 if tail[0].isdecimal() else 16
             spelling = "d" if base == 10 else "X" if tail[0].isupper() else "x"
             start += tail[0][size:]
             yield lambda it: start + format(it.random.randrange(base ** (size - 1), base**size), spelling)
-        is_person = any(words_of(it)[-1:] == ["email"] for it in self.model) and not self.variety._noun
-        make = maker(name, form, "user" if is_person else self.variety._noun)
+        kind = next((self.model[it] for it in ("object", "resource_type") if it in self.model), self.variety._noun)
+        is_person = not kind and any(words_of(it)[-1:] == ["email"] for it in self.model)
+        make = maker(name, form, "user" if is_person else str(kind))
         is_link = "://" in model and not model.startswith("https://example.com/")
         if is_link or last in ("status", "state", "type", "version", "currency"):
             return

@@ -81,12 +81,21 @@ def _also(response: dict[str, Any], shape: ErrorShape) -> dict[str, Any]:
     return response | {"content": content | {media_type: content.get(media_type, {}) | {"schema": schema}}}
 
 
+def _is_choice(template: Any) -> bool:
+    return isinstance(template, Mapping) and "$by" in template
+
+
+def _is_known(template: Any) -> bool:
+    return type(template) is str and set(variables(template)) <= KNOWN.keys()
+
+
 def _schema_of(template: Any) -> dict[str, Any]:
     """What a template can give. A member is left out when one of its variables has no value."""
+    if _is_choice(template):
+        return {}
     if isinstance(template, Mapping):
-        sure = [
-            name for name, each in template.items() if type(each) is not str or set(variables(each)) <= KNOWN.keys()
-        ]
+        unsure = (name for name, it in template.items() if (type(it) is str or _is_choice(it)) and not _is_known(it))
+        sure = sorted(template.keys() - set(unsure))
         members = {name: _schema_of(each) for name, each in template.items()}
         return {"type": "object", "required": sure, "properties": members}
     if isinstance(template, list):

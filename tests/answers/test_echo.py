@@ -63,3 +63,9 @@ def test_a_path_s_id_goes_to_the_member_that_means_it(serve, path, members, expe
     api = serve({path: get({"application/json": {"schema": schema}})})
 
     assert api.get(path.replace("{id}", "7").replace("{projectId}", "7")).json == expected
+
+
+def test_a_very_wide_body_comes_back_at_once(serve, capped):
+    body = {f"k{it}": it for it in range(100_000)}
+
+    assert serve({"/keep": post({"type": "object"})}).post("/keep", body).json == body

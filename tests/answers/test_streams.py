@@ -141,6 +141,8 @@ def test_a_stub_and_a_fixture_s_answer_give_the_events(serve):
     api.sandbox.stub("it", events=[{"event": "tick", "id": it["symbol"], "data": it} for it in ticks])
     assert data(api.get("/it")) == ticks
     assert data(api.get("/it", headers={"Last-Event-ID": "b"})) == ticks[2:]
+    api.sandbox.stub("it", events=[{"price": 3}])
+    assert [(it["price"], type(it["symbol"])) for it in data(api.get("/it"))] == [(3, str)]
     with pytest.raises(Exception, match="Event 2: At /price"):
         api.sandbox.stub("it", body=[ticks[0], {"symbol": "a", "price": 0}])
 

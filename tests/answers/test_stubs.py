@@ -138,13 +138,11 @@ def test_every_operation_of_a_built_in_profile_takes_a_stub(profile):
     assert len([sandbox.stub(name, headers={"X-Stubbed": "1"}) for name in operations]) == len(operations)
 
 
-def test_an_operation_that_a_profile_does_not_simulate_is_served_by_a_stub_or_a_fixture_s_answer(tmp_path):
-    operations = in_process("hosttracker").app.site.engine.profile.document.operations.values()
-    missing = next(it for it in operations if it.unimplemented and it.method == "GET" and not it.placeholders)
-    api = in_process("hosttracker").api()
-    assert api.get(missing.path).status_code == 501
+def test_a_built_in_profile_s_own_handler_gives_way_to_a_stub_or_a_fixture_s_answer(tmp_path):
+    fixture = {"extends": "hosttracker", "answers": {"getAccount": {"body": {"a": 2}}}}
+    api = InProcess(write(tmp_path, "mock.json", fixture)).api()
+    assert api.get("/account").json == {"a": 2}
 
-    api.sandbox.stub(missing.id, body={"a": 1})
-    assert api.get(missing.path).json == {"a": 1}
-    fixture = {"extends": "hosttracker", "answers": {missing.id: {"body": {"a": 2}}}}
-    assert InProcess(write(tmp_path, "mock.json", fixture)).api().get(missing.path).json == {"a": 2}
+    api.sandbox.stub("getAccount", body={"a": 1}, unchecked=True)
+    assert api.get("/account").json["a"] == 1
+    assert api.get("/account", token="wrong").status_code == 401

@@ -44,7 +44,7 @@ def required_unless_write_only(validator, names, instance, schema):
 class Judge:
     def __init__(self, path):
         self.uri = path.resolve().as_uri()
-        modern = str(read(self.uri).get("openapi")).startswith("3.1")
+        modern = str(read(self.uri).get("openapi")).startswith(("3.1", "3.2"))
         self.kind = Draft202012Validator if modern else validators.extend(Draft4Validator, {"type": nullable_type})
         self.kind = validators.extend(self.kind, {"required": required_unless_write_only})
         draft = DRAFT202012 if modern else DRAFT4
@@ -62,8 +62,8 @@ class Judge:
             return f"{file}#{pointer}", value
         return self.follow(f"{file}#{pointer}/{quote(steps[0].replace('~', '~0').replace('/', '~1'))}", *steps[1:])
 
-    def faults(self, operation, response):
-        """Why this is not a declared success of the operation."""
+    def faults(self, operation, response, *, errors=False):
+        """Why this is not a declared success of the operation or, with `errors`, any declared answer."""
         keys = [key for key in self.follow(self.uri, "paths")[1] if re.split("[?#]", key)[0] == operation.path]
         method = operation.method.lower()
         twins = [
@@ -73,9 +73,10 @@ class Judge:
         status, responses = str(response.status_code), declared.get("responses") or {"default": None}
         name = next((it for it in (status, status[0] + "XX", "default") if it in responses), None)
         has_success = any(it[0] in "23d" for it in responses)
-        if response.status_code >= 400 or (name is None and has_success):
+        if (response.status_code >= 400 and has_success and not errors) or (name is None and (has_success or errors)):
             return [f"{status} {response.text[:300]}"]
-        if not responses.get(name):
+        # The served document gives a body to a refusal that was declared without one. Asked for, it still has none.
+        if not responses.get(name) or not (response.data or (operation.response(int(status)) or {}).get("content")):
             return []
         address, declared = self.follow(address, "responses", name)
         steps = ["schema"] if "schema" in declared else []
@@ -90,10 +91,10 @@ class Judge:
         if not steps or not response.is_json or operation.method == "HEAD":
             return []
         schema = {"$ref": self.follow(address, *steps[:-1])[0] + "/schema"}
-        errors = self.kind(
+        found = self.kind(
             schema, registry=self.registry, format_checker=Draft202012Validator.FORMAT_CHECKER
         ).iter_errors(response.json)
-        return [f"{error.json_path}: {error.message[:200]}" for error in errors]
+        return [f"{error.json_path}: {error.message[:200]}" for error in found]
 
 
 def send(api, document, operation, *, optional=False, headers=None, path=None):

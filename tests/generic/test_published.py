@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mockapi.answers.audit import unfit
 from mockapi.cli.starter import starter
 from mockapi.control.launch import launch
 from mockapi.spec.media import FORM
@@ -61,6 +62,21 @@ def test_every_operation_answers_with_a_declared_success_that_fits_its_schema(na
 
     assert found == []
     assert (len(document.operations), document.warnings) == (OPERATIONS[name], [])
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_every_status_of_every_operation_fits_the_served_document(name, tmp_path):
+    server = InProcess(published(name))
+    judge = Judge(write(tmp_path, "served.json", server.http.get("/_mock/openapi.json").text))
+    document, api, found = server.app.site.engine.profile.document, server.api(), []
+    for operation in document.operations.values():
+        codes = [it.replace("XX", "00") for it in operation.raw["responses"] if it != "default"]
+        for headers in [{}, *({"Prefer": f"code={it}"} for it in codes), {"Content-Type": "text/nonsense"}]:
+            response = send(api, document, operation, headers=headers)
+            found += [f"{operation} {headers}: {it}" for it in judge.faults(operation, response, errors=True)[:1]]
+
+    assert found == []
+    assert unfit(document) == []
 
 
 @pytest.mark.parametrize("name", ["petstore-2.0.json", "museum.yaml", "redocly-cafe/openapi.yaml", "discord.json"])

@@ -49,9 +49,31 @@ def test_each_refusal_is_declared_with_its_media_type_body_and_headers(dialect, 
             *(api.post(path, {}) for api in apis[1:]),
         ]
         for refusal in refusals:
-            assert 400 <= refusal.status_code < 500
+            assert 400 <= refusal.status_code < 500 or (dialect, refusal.json["ok"]) == ("slack", False)
             declared = next(responses[it] for it in (str(refusal.status_code), "4XX", "default") if it in responses)
             validator = Draft202012Validator(declared["content"][refusal.mimetype]["schema"])
             validator.validate(refusal.json)
-            assert not validator.is_valid({})
+            # Slack's errors share the 200 with any object, and the one member of Shopify's is a variable.
+            assert not validator.is_valid({}) or (dialect, refusal.status_code) in (("slack", 200), ("shopify", 422))
             assert all(name in refusal.headers for name, it in declared.get("headers", {}).items() if it["required"])
+
+
+def test_what_tags_streams_and_an_upstream_can_answer_is_declared_only_where_it_can_happen(tmp_path):
+    thing = {"responses": {"200": content({"type": "object"})}}
+    paths = {
+        "/things/{id}": {"get": thing, "put": thing | {"requestBody": content({})}},
+        "/events": {"get": {"responses": {"200": content({}, "text/event-stream")}}},
+        "/odd": {"get": {"responses": {"405": {"description": ""}}}},
+    }
+    spec = str(write(tmp_path, "api.json", source(paths)))
+
+    def statuses(keys, **options):
+        served = InProcess(write(tmp_path, "mock.json", {"spec": spec} | keys), **options).http.get(
+            "/_mock/openapi.json"
+        )
+        found = [it["responses"].keys() for item in served.json["paths"].values() for it in item.values()]
+        return [sorted(it & {"200", "204", "304", "412", "415", "502", "504"}) for it in found]
+
+    assert statuses({}) == [["200"], ["200", "415"], ["200", "204"], ["200"]]
+    assert statuses({"etags": {"paths": "/things/*"}})[:2] == [["200", "304", "412"], ["200", "412", "415"]]
+    assert statuses({}, upstream="http://127.0.0.1:9")[0] == ["200", "502", "504"]

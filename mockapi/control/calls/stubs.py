@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mockapi.answers.canned import Canned, Mistake
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
-from mockapi.fixture.answers import Pinned
+from mockapi.fixture.pinned import Pinned
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.stubs import MAX_STUBS, Stub
 from mockapi.spec import NoRoute, Operation, WrongMethod
