@@ -56,10 +56,15 @@ def served(folder, count):
         return f"The served document of {count:,} operations", f"{time.perf_counter() - started:.2f} s"
 
 
+def rows(folder):
+    yield open_streams(folder, "250ms")
+    yield records()
+    yield from (served(folder, it) for it in OPERATIONS)
+
+
 def main():
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        table(["What", "Cost"], [open_streams(folder, "250ms"), records(), *(served(folder, it) for it in OPERATIONS)])
+        table(["What", "Cost"], rows(Path(name)))
 
 
 if __name__ == "__main__":

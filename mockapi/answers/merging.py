@@ -26,8 +26,10 @@ def merged(schemas: Schemas, schema: Any, sample: Any, given: Any) -> Any:
         base = base if type(base) is dict else {}
         return base | {k: merged(schemas, schemas.member(schema, k), base.get(k), it) for k, it in given.items()}
 
-    value, tag = over(sample), schemas.discriminator(schema).get("propertyName")
-    is_other_kind = tag in given and type(sample) is dict and sample.get(tag) != given[tag]
+    is_mixed = not schemas.members(schema) or schemas.branches(schema)
+    tag = schemas.discriminator(schema).get("propertyName", "type" if is_mixed else None)
+    is_other_kind = tag in given and type(sample) is dict and sample.get(tag, given[tag]) != given[tag]
+    value = over(None if is_other_kind and not schemas.members(schema) else sample)
     if schemas.fits(value, schema, "response") and not is_other_kind:
         return value
     sampler = Sampler(schemas, "response", Random(0), ok=True)

@@ -43,7 +43,7 @@ def test_the_length_the_stub_and_the_fault_of_a_stream(tmp_path):
     api = InProcess(tmp_path / "mock.yaml").api()
     assert len(data(api.get("/prices"))) == 50
 
-    exec(fault, {"mock": api.sandbox})
+    exec(fault, {"mockapi": api.sandbox})
     assert len(data(api.get("/prices"))) == 3
-    exec(stub, {"mock": api.sandbox})
+    exec(stub, {"mockapi": api.sandbox})
     assert data(api.get("/prices")) == [{"amount": 7}]

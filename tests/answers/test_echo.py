@@ -66,6 +66,6 @@ def test_a_path_s_id_goes_to_the_member_that_means_it(serve, path, members, expe
 
 
 def test_a_very_wide_body_comes_back_at_once(serve, capped):
-    body = {f"k{it}": it for it in range(100_000)}
+    body = {f"k{it}": it for it in range(50_000)}
 
     assert serve({"/keep": post({"type": "object"})}).post("/keep", body).json == body

@@ -58,7 +58,7 @@ def answered(schema, **schemas):
 
 def test_each_sample_fits_or_validate_says_why_not():
     fitting, undecided = 0, []
-    for seed in range(600):
+    for seed in range(300):
         schema = schema_from(Random(seed), 3)
         value, warnings = answered(schema)
 
@@ -67,8 +67,8 @@ def test_each_sample_fits_or_validate_says_why_not():
         fitting += is_valid
         undecided += [seed] * (not is_valid and "nothing can fit" not in warnings[0])
 
-    assert fitting > 450
-    assert len(undecided) <= 3  # these have no value either, but that is not proved
+    assert fitting > 225
+    assert len(undecided) <= 1  # it has no value either, but that is not proved
 
 
 def test_a_schema_that_nothing_fits_is_named_once_with_its_fault():

@@ -20,7 +20,7 @@ ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
 
 @contextmanager
 def serving(folder, dialect):
-    with launch(write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect})) as server:
+    with launch(write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect, "streams": dialect})) as server:
         yield server
 
 
@@ -64,6 +64,7 @@ def test_a_stubbed_tool_call_is_streamed_in_pieces(client, sandbox):
     assert (called.id, called.function.name, called.function.arguments) == ("call_1", *tool["function"].values())
 
 
+@pytest.mark.filterwarnings("ignore:deprecated:DeprecationWarning")
 def test_a_response_and_a_plain_completion_assemble_too(client):
     with client.responses.stream(model="small", input="Hello") as stream:
         deltas = "".join(it.delta for it in stream if it.type == "response.output_text.delta")

@@ -1,18 +1,17 @@
 """Setting, listing and clearing a sandbox's stubs."""
 
-from contextlib import suppress
 from functools import cache
+from itertools import chain, repeat
 from typing import Any
-
-from msgspec.structs import replace
 
 from mockapi.answers.canned import Canned, Mistake
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
 from mockapi.fixture.pinned import Pinned
+from mockapi.limits.coverage import Subject
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.stubs import MAX_STUBS, Stub
-from mockapi.spec import NoRoute, Operation, WrongMethod
+from mockapi.spec import Document, NoRoute, Operation, WrongMethod
 
 
 def create_stub(asked: Asked) -> Any:
@@ -51,11 +50,25 @@ def _describe(stub: Stub) -> dict[str, Any]:
 
 def _reached(asked: Asked, match: Match) -> list[Operation]:
     """The operations whose calls a match can pick. Its path may be an operation's, or a request's own."""
-    document, found = asked.engine.profile.document, []
+    document, covers, found = asked.engine.profile.document, match.covers, []
     for operation in document.operations.values():
-        subjects = [subject := asked.engine.routes[operation].subject]
-        for path in match.covers.paths:
-            with suppress(NoRoute, WrongMethod):
-                subjects += [replace(subject, path=path)] * (document.route(operation.method, path)[0] is operation)
-        found += [operation] * any(map(match.covers.includes, subjects))
+        paths = [operation.path]
+        for pattern in covers.paths:
+            paths += [_filled(base + operation.path, pattern) for base in {"", *(it for _, it in document.servers)}]
+            if "*" not in pattern and "{" not in pattern:
+                paths = [pattern] * _leads_to(document, pattern, operation)
+        found += [operation] * any(covers.includes(Subject(operation.id, operation.method, it)) for it in paths)
     return found
+
+
+def _leads_to(document: Document, path: str, operation: Operation) -> bool:
+    try:
+        return document.route(operation.method, path)[0] is operation
+    except NoRoute, WrongMethod:
+        return False
+
+
+def _filled(template: str, pattern: str) -> str:
+    """A path of the template's, with the pattern's own values for its parameters."""
+    pairs = zip(template.split("/"), chain(pattern.split("/"), repeat("x")), strict=False)
+    return "/".join(own.replace("*", "x") if "{" in it and "{" not in own else it for it, own in pairs)
