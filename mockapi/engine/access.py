@@ -26,6 +26,7 @@ lazy from mockapi.sandbox.keyring import keyring
 
 USABLE = ("api", "access")
 CODES = {"unknown": "unauthorized", "expired": "token_expired"}
+MAX_STRANGERS = 100
 TWICE = "The Authorization header was sent more than once. Send it once."
 
 
@@ -36,6 +37,10 @@ class Identifier:
         self._profile, self._sandboxes = profile, sandboxes
         self._credentials = CredentialFinder(profile.document.schemes, profile.fixture.auth.accepts)
         self._provider = profile.fixture.provider
+        self._strangers: dict[str, Token] = {}
+        """The first foreign credentials that were accepted, so that a suite which uses one pays for it once."""
+        schemes = profile.document.schemes
+        self._bearers = {name for name, it in schemes.items() if it.kind == "bearer"} or schemes.keys()
         gives_tokens = any(it.token or it.secret or it.tokens for it in profile.fixture.sandboxes.values())
         self.accepts_any_credential = not (strict_auth or gives_tokens)
 
@@ -51,7 +56,8 @@ class Identifier:
         found = self._credentials.find(request)
         if self._profile.fixture.loose_arguments:
             request = as_declared(request, self._profile, found[0][1] if found else None)
-        if len(found) == 1 and (known := sandboxes.by_token.get(found[0][1])):
+        known = len(found) == 1 and (sandboxes.by_token.get(found[0][1]) or self._met_before(request, found[0][1]))
+        if known:
             exchange = Exchange(pipeline, self._profile, request, connection, known[0])
             exchange.credentials, exchange.schemes, token = found, found[0][0], known[1]
         else:
@@ -63,6 +69,12 @@ class Identifier:
         if token.state(exchange.now) == "valid" and token.kind in USABLE:
             exchange.token = token
         return exchange
+
+    def _met_before(self, request: Request, value: str) -> tuple[Sandbox, Token] | None:
+        token = self._strangers.get(value)
+        if token is None or "x-mock-sandbox" in request.headers or self._profile.behaviour.find_caller(request):
+            return None
+        return self._sandboxes.default, token
 
     def _identify_other(
         self, pipeline: Pipeline, request: Request, connection: Connection, found: list[Credential]
@@ -86,6 +98,8 @@ class Identifier:
                 unplaced = _unauthorized(profile, list(zip(profile.document.schemes)), "unknown", why, found)
             elif found and self.accepts_any_credential and not unplaced:
                 token = foreign_token(found[0][1])
+                if len(self._strangers) < MAX_STRANGERS:
+                    self._strangers[token.value] = token
         exchange = Exchange(pipeline, profile, request, connection, sandbox)
         exchange.credentials, exchange.unplaced = found, unplaced
         if twice:
@@ -94,6 +108,7 @@ class Identifier:
         exchange.schemes = [name for names, _ in (found if self.accepts_any_credential else ours) for name in names]
         if token and token.label:
             exchange.note("oauth", {"token": token.label})
+            exchange.schemes = [it for it in exchange.schemes if it in self._bearers]
             keyring(sandbox).count_use(exchange.now)
         return exchange, token
 

@@ -126,6 +126,7 @@ sandboxes:
         CLEAN.replace('"2030-01-01T00:00:00Z"', "2030-01-01 01:00:00+01:00"),
         CLEAN.replace("calendar-month", "Month").replace("aligned", "ALIGNED").replace("true", "Yes"),
         CLEAN.replace("1000", "1_000"),
+        CLEAN.replace("description:", 'speed: "0.0", description:'),
         CLEAN.replace("1000", '"1000"'),
         CLEAN.replace("openapi.yaml", ".\\openapi.yaml"),
     ],

@@ -2,10 +2,12 @@
 
 import gc
 import weakref
+from random import Random
 
 import pytest
 
 from mockapi.control.client import ControlError
+from mockapi.engine.oauth.form import SECRETS
 from mockapi.sandbox import keyring
 from tests.oauth.conftest import Client, refusal
 from tests.support import InProcess, write
@@ -149,3 +151,38 @@ def test_discovery_alone_gives_every_endpoint(tmp_path):
 def test_a_document_without_oauth_has_no_endpoints(tmp_path):
     client = served(tmp_path, {"type": "http", "scheme": "bearer"})
     assert client.token("client_credentials", client.auth).status_code == 404
+
+
+def test_an_access_token_is_no_api_key(tmp_path):
+    schemes = {
+        "it": flow("clientCredentials", "/oauth/token"),
+        "bot": {"type": "apiKey", "in": "header", "name": "Authorization"},
+    }
+    paths = {f"/{name}": {"get": {"security": [{name: []}], "responses": OK}} for name in schemes}
+    document = {"openapi": "3.1.0", "paths": paths, "components": {"securitySchemes": schemes}}
+    client = Client(InProcess(write(tmp_path, "api.json", document)))
+    assert [client.get(client.access(), path).status_code for path in paths] == [200, 401]
+
+
+@pytest.mark.parametrize(("hint", "status"), [("refresh_token", 200), ("access_token", 401)])
+def test_a_client_can_revoke_the_sandboxs_own_token(client, hint, status):
+    client.http.post("/oauth/revoke", data={"token": client.secret, "token_type_hint": hint})
+    assert refusal(client.refresh(client.secret)) == (400, "invalid_grant")
+    assert client.get(client.secret).status_code == status
+
+
+def test_no_mixture_of_parameters_crashes_an_endpoint_and_a_refusal_changes_no_token(client):
+    random, provider = Random(1), client.server.app.site.engine.profile.fixture.provider
+    tokens = client.log_in(scope="openid")
+    values = [client.secret, client.secret, tokens["access_token"], tokens["refresh_token"], client.authorize()["code"]]
+    values += ["", "app", "code", "token", "openid", 'é"\\\n', "https://app.example/callback", "x" * 43]
+    names = [*SECRETS, "client_id", "username", "scope", "response_type", "redirect_uri", "code_verifier", "state"]
+    for _ in range(300):
+        form = {name: random.choice(values) for name in random.sample(names, random.randrange(len(names)))}
+        form["grant_type"] = random.choice(list(provider.grants))
+        before = client.sandbox.call("GET", "/tokens")
+        answer = client.http.post(random.choice(provider.endpoints).path, data=form)
+        assert answer.status_code < 500
+        assert answer.status_code < 400 or client.sandbox.call("GET", "/tokens") == before
+        if client.get(client.secret).status_code == 401:
+            client.sandbox.reset()

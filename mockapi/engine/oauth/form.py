@@ -40,6 +40,8 @@ class Form(dict[str, str]):
 def read_form(request: Request, endpoint: Endpoint, fixture: Fixture) -> Form:
     form = Form()
     try:
+        if max(len(request.query), len(request.body), int(request.headers.get("content-length") or 0)) > MAX_FORM:
+            raise invalid(f"The request is larger than the limit of {MAX_FORM} bytes.")
         fields = parse_query(request.query) if request.method != "POST" else _body(request, endpoint, fixture)
         form |= {name: values[0] for name, values in fields.items() if values[0] and isinstance(values[0], str)}
         form.pop("bearer", None)
@@ -56,8 +58,6 @@ def read_form(request: Request, endpoint: Endpoint, fixture: Fixture) -> Form:
 
 def _body(request: Request, endpoint: Endpoint, fixture: Fixture) -> Mapping[str, list[Any]]:
     """JSON and multipart are taken only where the document or the fixture says that the real server takes them."""
-    if int(request.headers.get("content-length") or len(request.body)) > MAX_FORM:
-        raise invalid(f"The body is larger than the limit of {MAX_FORM} bytes.")
     sent = essence(request.headers.get("content-type", ""))
     declared = endpoint.listed.raw.get("requestBody", {}).get("content", ()) if endpoint.listed else ()
     is_declared = sent in map(essence, declared)

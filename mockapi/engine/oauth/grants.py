@@ -148,11 +148,11 @@ def revoke(issuer: Issuer) -> None:
     given = ring.issued.get(value)
     if issuer.client() is None and given is None and issuer.known("token") is None:
         issuer.stranger("invalid_client", "client_secret", "client_id", "token")
-    if given is None and issuer.known("token"):
+    if given is None and (given := issuer.known("token")) and issuer.form.get("token_type_hint") == "refresh_token":
         issuer.form["refresh_token"] = value
         given = _first_refresh_token(issuer, None)
     if given:
-        issuer.facts["token"] = given.label
+        issuer.facts["token"] = given.label or given.name
         _check_client(issuer, given)
         family = (it for it in ring.issued.values() if it.session is given.session)
         ring.end(family if given.kind == "refresh" else [given], issuer.now, revoke=True)
