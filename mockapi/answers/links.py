@@ -28,5 +28,9 @@ def with_stand_ins(value: Any, servers: Servers) -> Any:
 def with_origin(reply: Reply, call: Call) -> Reply:
     if STAND_IN not in reply.body:
         return reply
-    origin = re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII).encode()
-    return replace(reply, body=reply.body.replace(STAND_IN, origin))
+    return replace(reply, body=reply.body.replace(STAND_IN, own_origin(call).encode()))
+
+
+def own_origin(call: Call) -> str:
+    """Without whatever in a `Host` header could end a string."""
+    return re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII)

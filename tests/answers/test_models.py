@@ -20,7 +20,9 @@ ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
 
 @contextmanager
 def serving(folder, dialect):
-    with launch(write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect, "streams": dialect})) as server:
+    with launch(
+        write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect, "streams": dialect})
+    ) as server:
         yield server
 
 
