@@ -70,6 +70,23 @@ x-shared:
       enum: [monitor.down, monitor.up, monitor.repeatedlyDown, incident.opened, incident.closed, monitor.created,
         monitor.updated, monitor.deleted, maintenance.ended, certificate.expiring, domain.expiring, contact.confirmed,
         contact.updated, job.completed, job.progress]
+  # Objects inside an answer. They list the members that a client relies on, so that a stub's sample has them too.
+  parts:
+    - &reference {type: object, required: [id], properties: {id: *id, name: *textOrNull}}
+    - &location {type: object, required: [id], properties: {id: *id, country: *text, city: *text}}
+    - &failure {type: object, required: [code], properties: {code: *int, codename: *text, message: *text}}
+    - &range {type: object, required: [from, to], properties: {from: *int, to: *int}}
+    - &stamped {type: array, items: {type: object, required: [at], properties: {at: *int}}}
+    - &suppression {type: object, required: [alerts, stats], additionalProperties: *flag}
+    - &memberships {type: array, items: {type: object, properties: {id: *id, name: *text, events: *groupEvents}}}
+    - &verdicts
+      type: array
+      items:
+        type: object
+        required: [index, valid]
+        properties: {index: *int, valid: *flag, overlimit: {type: string, enum: [fits, wouldDisable, wouldFail]}}
+    - &counts {type: object, additionalProperties: *int}
+    - &subscriptionSummary {type: object, required: [alerts, reports], properties: {alerts: *int, reports: *int}}
   parameters:
     - &repeated {in: query, style: form, explode: true}
     - &commas {<<: *repeated, x-comma-separated: true}
@@ -2138,11 +2155,18 @@ components:
         hasMore: *flag
         syncCursor: *text
         count: {type: object, required: [total, matched], properties: {total: *int, matched: *int}}
-        summary: *object
     Receipt:
       type: object
       required: [id, deleted]
-      properties: {id: *id, deleted: *flag, type: *text, cascaded: &counts {type: object, additionalProperties: *int}}
+      properties:
+        <<: {id: *id, deleted: *flag, type: *text}
+        wasActive: {<<: *flag, description: For a maintenance window.}
+        cascaded:
+          type: object
+          description: What went with the record. Each resource has only the counts that apply to it.
+          properties: {alertSubscriptions: *int, reportSubscriptions: *int, maintenanceSubscriptions: *int,
+            monitorSubscriptions: *int, pendingDeliveries: *int, members: *int, components: *int, subscribers: *int,
+            incidents: *int, templates: *int, timeline: *int}
 
     Account:
       type: object
@@ -2172,7 +2196,7 @@ components:
               properties: {maxBulkItems: *int, maxBulkSelection: *int, maxTotalRows: *intOrNull}
             contact: *bulkLimits
           additionalProperties: *int
-        badges: *counts
+        badges: {<<: *counts, required: [unconfirmedContacts, alerts24h, openIncidents]}
         quota: {$ref: '#/components/schemas/Quota'}
     Usage:
       type: object
@@ -2229,18 +2253,23 @@ components:
         recheck: *objectOrNull
         settings: *object
         attached: *objectOrNull
-        attachedResults: *objectOrNull
+        attachedResults: {$ref: '#/components/schemas/Attached'}
         subscription: *objects
         maintenance: {type: array, items: {$ref: '#/components/schemas/Maintenance'}}
-        lastIncident: *objectOrNull
-        lastResult: *objectOrNull
+        lastIncident:
+          <<: *objectOrNull
+          properties: {eventNumber: *int, at: *int, durationSec: *int, underMaintenance: *flag}
+        lastResult: {anyOf: [{$ref: '#/components/schemas/Result'}, {type: 'null'}]}
         expirationDate: *int
         certNotBefore: *int
         uptime: *percentOrNull
-        spans: *objects
-        disabledSpans: *objects
-        maintenanceSpans: *objects
-        contacts: {<<: *objects, description: What became of the contacts sent with a create.}
+        spans: {type: array, items: {$ref: '#/components/schemas/Span'}}
+        disabledSpans: {type: array, items: *range}
+        maintenanceSpans: {type: array, items: {type: object, properties: {from: *int, to: *int, maintenanceId: *id}}}
+        contacts:
+          type: array
+          description: What became of the contacts sent with a create.
+          items: {type: object, properties: {id: *id, ref: *text, created: *flag, confirmed: *flag, overlimited: *flag}}
     MonitorPatch:
       <<: *closed
       allOf: [{not: {required: [tags, addTags]}}, {not: {required: [tags, removeTags]}}]
@@ -2479,16 +2508,17 @@ components:
     Selection:
       type: object
       required: [matched, truncated, max]
-      properties: {matched: *int, truncated: *flag, max: *int, sample: *objects}
+      properties: {matched: *int, truncated: *flag, max: *int, sample: {type: array, items: *reference}}
 
     Maintenance:
       type: object
       required: [id]
       properties:
         <<: {id: *id, name: *text, from: *int, to: *int, durationSec: *int, timezone: *text, enabled: *flag,
-          state: *windowState, overlimited: *flag, monitorIds: *ids, monitors: *objects, created: *int, updated: *int}
+          state: *windowState, overlimited: *flag, monitorIds: *ids, created: *int, updated: *int}
         recurrence: {<<: *objectOrNull, properties: {weekDays: *weekDays}}
-        suppress: {<<: *objectOrNull, description: Null unless every monitor has the same.}
+        monitors: {type: array, items: {type: object, properties: {monitorId: *id, suppress: *suppression}}}
+        suppress: {<<: [*objectOrNull, *suppression], description: Null unless every monitor has the same.}
     MaintenancePatch: &maintenancePatch
       <<: *closed
       allOf:
@@ -2530,10 +2560,11 @@ components:
       properties:
         <<: {id: *id, type: *contactType, name: *textOrNull, address: *textOrNull, confirmed: *flag, overlimited: *flag,
           alertDelay: *int, gateway: *textOrNull, language: *textOrNull, groupedAlerts: *flag, sendNews: *flag,
-          billingNotifications: *flag, mimeType: *textOrNull, httpHeaders: *listOrNull, templates: *listOrNull,
-          activePeriod: *objectOrNull, subscription: *object, groups: *objects, created: *int, updated: *int}
-        confirmation: {<<: *objectOrNull, description: On a write. Null if no code was issued.}
-        subscriptions: {<<: *object, description: On a write that named any.}
+          billingNotifications: *flag, mimeType: *textOrNull, httpHeaders: {<<: [*listOrNull, *objects]}, templates: *objects,
+          subscription: *subscriptionSummary, groups: *memberships, created: *int, updated: *int}
+        activePeriod: {<<: *objectOrNull, properties: {start: *text, end: *text}}
+        confirmation: {anyOf: [{$ref: '#/components/schemas/Confirmation'}, {type: 'null'}], description: On a write.}
+        subscriptions: {<<: *subscriptionSummary, description: On a write that named any.}
     ContactPatch: &contactPatch
       <<: *closed
       properties: &contactMembers
@@ -2610,7 +2641,7 @@ components:
 
     Subscription:
       type: object
-      properties: {id: *text, monitor: *object, contact: *object, frequencies: *frequencies, alertTypes: *alertTypes,
+      properties: {id: *text, monitor: *reference, contact: *reference, frequencies: *frequencies, alertTypes: *alertTypes,
         created: *int}
     Frequencies: {<<: *closed, required: [frequencies], properties: {frequencies: *frequencies}}
     Unsubscribed: {type: object, required: [deleted, removed], properties: {deleted: *flag, removed: *int}}
@@ -2637,7 +2668,9 @@ components:
       type: object
       required: [id]
       properties: {id: *id, slug: *text, title: *text, componentCount: *int, unresolvedIncidents: *int,
-        hasPassword: *flag, created: *int, settings: *object, components: *objects, customDomain: *textOrNull}
+        hasPassword: *flag, created: *int, customDomain: *textOrNull,
+        settings: {type: object, properties: {showGroups: *flag, robotsIndex: *flag, hideBranding: *flag, autoAddMonitors: *flag}},
+        components: {type: array, items: {type: object, properties: {id: *id, name: *text, thirdParty: *flag}}}}
     StatusPagePatch:
       <<: *closed
       properties: &pageMembers
@@ -2684,11 +2717,12 @@ components:
     Subscriber:
       type: object
       required: [id]
-      properties: {id: *id, kind: *text, url: *text, componentId: *idOrNull, confirmedAt: *int, created: *int}
+      properties: {id: *id, kind: &channel {type: string, enum: [webhook, slack, teams]},
+        url: *text, componentId: *idOrNull, confirmedAt: *int, created: *int}
     NewSubscriber:
       <<: *closed
       required: [kind, url]
-      properties: {kind: {type: string, enum: [webhook, slack, teams]}, url: *webUrl, componentId: *id}
+      properties: {kind: *channel, url: *webUrl, componentId: *id}
 
     Check:
       type: object
@@ -2696,7 +2730,7 @@ components:
       properties:
         <<: {id: *id, dbId: *int, type: *text, url: *text, up: *flag, created: *int, doneAt: *intOrNull, retryAfter: *int}
         state: {type: string, enum: [running, done]}
-        events: {type: array, items: {type: object, required: [agentId, doneAt]}}
+        events: {type: array, items: {type: object, required: [agentId, doneAt], properties: {agentId: *id, doneAt: *int}}}
     NewCheck:
       <<: *closed
       required: [url]
@@ -2726,7 +2760,8 @@ components:
       type: object
       required: [id]
       properties:
-        <<: {id: *id, kind: *text, scope: *text, state: *jobState, progress: *counts, summary: *counts,
+        <<: {id: *id, kind: *text, scope: *text, state: *jobState, progress: {<<: *counts, required: [done, total]},
+          summary: {<<: *counts, required: [created, updated, skipped, failed, deleted]},
           cancelRequested: *flag, created: *int, startedAt: *intOrNull, finishedAt: *intOrNull, expiresAt: *int,
           resumedCount: *int, resultsUrl: *text, interruptedAt: *intOrNull, resultSummary: *objectOrNull,
           nextCursor: *textOrNull, hasMore: *flag}
@@ -2757,7 +2792,8 @@ components:
           description: Replaces the map. An entry is a pool, a location, or a location after `-` to leave it out.
           properties: {net: &poolList {<<: *texts, maxItems: 200}, waterfall: *poolList, internal: *poolList,
             legacy: *poolList, meta: *poolList}
-    Member: {type: object, properties: {id: *id, userId: *idOrNull, contact: *object, rights: *texts, state: *text}}
+    Member: {type: object, properties: {id: *id, userId: *idOrNull, contact: *reference, rights: *texts,
+      state: {type: string, enum: [active, pending, disabled]}}}
 
     MonitorBatch:
       <<: *closed
@@ -2767,7 +2803,7 @@ components:
         onDuplicate: *onDuplicate
         defaults: *object
         items: {<<: *objects, minItems: 1, description: Each is judged as a `MonitorItem`.}
-    MonitorVerdicts: {type: object, properties: {valid: *int, invalid: *int, wouldDisable: *int, items: *objects}}
+    MonitorVerdicts: {type: object, properties: {valid: *int, invalid: *int, wouldDisable: *int, items: *verdicts}}
     MonitorBulkEdit:
       <<: *closed
       anyOf: [{required: [filter]}, {required: [ids]}]
@@ -2795,12 +2831,16 @@ components:
     Copies:
       type: object
       required: [summary, data]
-      properties: {summary: *counts, data: {type: array, items: {$ref: '#/components/schemas/Monitor'}}}
+      properties: {summary: {<<: *counts, required: [created, createdDisabled, alertSubscriptions, reportSubscriptions, maintenanceWindows]},
+        data: {type: array, items: {$ref: '#/components/schemas/Monitor'}}}
     Target: {<<: *closed, required: [url], properties: {url: *target}}
     Resolved: {type: object, properties: {url: *text, host: *text, addresses: *objects}}
     Cron: {<<: *closed, required: [cronSchedule], properties: {cronSchedule: {<<: *label, pattern: '[!-~]'}}}
-    CronPreview: {type: object, required: [valid], properties: {valid: *flag, reason: *text, next: *ints}}
-    Attached: {type: object, properties: {dnsbl: *object, sslExp: *object, domainExp: *object, webRisk: *object}}
+    CronPreview: {type: object, required: [valid], properties: {valid: *flag, next: *ints,
+      reason: {type: string, enum: [unparseable, neverFires, tooFrequent]}}}
+    Attached: {type: object, properties: {dnsbl: *object, webRisk: *object,
+      sslExp: {type: object, properties: {notAfter: *int, daysLeft: *int, revoked: *flag}},
+      domainExp: {type: object, properties: {expiresAt: *int, daysLeft: *int, sharedDomain: *flag}}}}
     Muting:
       <<: *closed
       required: [listings]
@@ -2813,25 +2853,30 @@ components:
     Result:
       type: object
       required: [id]
-      properties: {id: *text, monitorId: *id, monitor: *object, at: *int, durationSec: *number, checkNumber: *int,
-        state: {type: string, enum: [up, down]}, checkCount: *int, location: *object, underMaintenance: *flag,
-        error: *object, hasSnapshot: *flag, snapshotUrl: *text, metrics: *object, recheck: *object}
+      properties: {id: *text, monitorId: *id, monitor: *reference, at: *int, durationSec: *int, checkNumber: *int,
+        state: {type: string, enum: [up, down]}, checkCount: *int, location: *location, underMaintenance: *flag,
+        error: *failure, hasSnapshot: *flag, snapshotUrl: *text, metrics: *object, recheck: *object}
     Span:
       type: object
       properties: {from: *int, to: *int, up: *flag, eventCount: *int, incidentId: *text, comment: *text,
         firstCheckNumber: *int, lastCheckNumber: *int}
     Uptime:
       type: object
-      properties: {monitorId: *id, monitor: *object, from: *int, to: *int, upSec: *int, downSec: *int, totalSec: *int,
-        maintenance: *counts, downSpans: *int, checks: *counts, uptimePercent: *percentOrNull, slaTarget: *number,
-        slaMet: *flag, errorBudgetSecRemaining: *int, incidents: *counts, metrics: *object, monitors: *int,
-        scope: *text, sampled: *flag}
+      properties: {monitorId: *id, monitor: *reference, from: *int, to: *int, upSec: *int, downSec: *int, totalSec: *int,
+        maintenance: {<<: *counts, required: [upSec, downSec]}, downSpans: *int,
+        checks: {<<: *counts, required: [total, up, down, maintenanceUp, maintenanceDown]},
+        uptimePercent: *percentOrNull, slaTarget: *number,
+        slaMet: *flag, errorBudgetSecRemaining: *int, incidents: {<<: *counts, required: [opened, restored]},
+        metrics: *object, monitors: *int,
+        scope: {type: string, enum: [account, selection]}, sampled: *flag}
     Incident:
       type: object
       required: [id]
-      properties: {id: *text, monitorId: *id, monitor: *object, start: *int, end: *int, durationSec: *int,
-        state: {type: string, enum: [open, resolved]}, severity: *text, cause: *object, underMaintenance: *flag,
-        comment: *text, checkCount: *int, timeline: *objects, recheck: *object}
+      properties: {id: *text, monitorId: *id, monitor: *reference, start: *int, end: *int, durationSec: *int,
+        state: {type: string, enum: [open, resolved]}, severity: {type: string, enum: [minor, major, critical]},
+        cause: *failure, underMaintenance: *flag,
+        comment: *text, checkCount: *int, recheck: *object,
+        timeline: {type: array, items: {type: object, properties: {at: *int, checkNumber: *int, underMaintenance: *flag}}}}
     Comment: {<<: *closed, required: [comment], properties: {comment: *label}}
     NewReport:
       <<: *closed
@@ -2846,7 +2891,7 @@ components:
     Report:
       type: object
       required: [id]
-      properties: {id: *text, type: *text, format: *text, range: *counts, monitorIds: *ids, sections: *texts,
+      properties: {id: *text, type: *text, format: *text, range: *range, monitorIds: *ids, sections: *texts,
         sizeBytes: *int, expiresAt: *int, state: *text, contentUrl: *text}
 
     ContactBatch:
@@ -2857,7 +2902,8 @@ components:
     ContactVerdicts:
       type: object
       required: [valid]
-      properties: {valid: *flag, summary: *counts, create: *objects, update: *objects, delete: *objects}
+      properties: {valid: *flag, create: *verdicts, update: *verdicts, delete: *verdicts,
+        summary: {<<: *counts, required: [create, update, delete, invalid, wouldDisable]}}
     Confirmation:
       type: object
       required: [sent, triesAllowed]
@@ -2885,14 +2931,14 @@ components:
       required: [groups]
       properties:
         groups: {type: array, maxItems: 500, items: {<<: *closed, required: [id], properties: {id: *id, events: *groupEvents}}}
-    ContactGroups: {type: object, properties: {contact: *object, groups: *objects}}
+    ContactGroups: {type: object, properties: {contact: *reference, groups: *memberships}}
     Notification:
       type: object
       required: [id]
       properties: {id: *text, sentAt: *int, kind: {type: string, enum: [alert, info]}, channel: *text, gateway: *text,
-        contact: *object, monitor: *object, checkNumber: *int, subject: *text, preview: *text, body: *text,
-        attempts: *objects}
-    NotificationCount: {type: object, properties: {contact: *object, outcome: *text, day: *int, count: *int}}
+        contact: *reference, monitor: *reference, checkNumber: *int, subject: *text, preview: *text, body: *text,
+        attempts: *stamped}
+    NotificationCount: {type: object, properties: {contact: *reference, outcome: *text, day: *int, count: *int}}
     Resend: {<<: *closed, required: [at, frequency], properties: {at: *instant, frequency: *frequency}}
     Resent: {type: object, required: [accepted, at], properties: {accepted: *flag, frequency: *frequency, at: *int}}
     AlertTypes: {<<: *closed, required: [alertTypes], properties: {alertTypes: *alertTypes}}
@@ -2910,7 +2956,7 @@ components:
     Gathered:
       type: object
       properties:
-        <<: {monitor: *object, contact: *object}
+        <<: {monitor: *reference, contact: *reference}
         subscriptions: {type: array, items: {$ref: '#/components/schemas/Subscription'}}
 
     Components: {<<: *closed, required: [components], properties: {components: *components}}
@@ -2919,7 +2965,7 @@ components:
       required: [id]
       properties: {id: *id, title: *text, state: *incidentState, kind: *incidentKind, impact: *impact, created: *int,
         resolvedAt: *intOrNull, scheduledStart: *intOrNull, scheduledEnd: *intOrNull, componentIds: *ids,
-        componentNames: *texts, postmortem: *textOrNull, timeline: *objects}
+        componentNames: *texts, postmortem: *textOrNull, timeline: *stamped}
     NewPageIncident:
       <<: *closed
       required: [title, state, message]
@@ -2941,9 +2987,10 @@ components:
     Webhook:
       type: object
       required: [id]
-      properties: {id: *id, url: *text, events: *texts, scope: *object, name: *textOrNull, enabled: *flag,
+      properties: {id: *id, url: *text, events: *texts, name: *textOrNull, enabled: *flag,
         disabledReason: *text, consecutiveFailures: *int, lastDeliveryAt: *intOrNull, headers: *objects,
-        secret: *object, created: *int, updated: *int}
+        scope: {type: object, properties: {monitorCount: *int}},
+        secret: {type: object, properties: {set: *flag, value: *text}}, created: *int, updated: *int}
     WebhookPatch: &webhookPatch
       <<: *closed
       properties:
@@ -2981,15 +3028,21 @@ components:
     Delivery:
       type: object
       required: [id]
-      properties: {id: *text, event: *anyEvent, occurredAt: *int, attempts: *objects, outcome: *text,
+      properties: {id: *text, event: *anyEvent, occurredAt: *int, attempts: *stamped,
+        outcome: {type: string, enum: [pending, delivered, failed, dropped]},
         nextRetryAt: *intOrNull, payloadDigest: *text, resourceId: *textOrNull}
     Sent:
       type: object
       required: [latencyMs]
-      properties: {deliveryId: *text, event: *anyEvent, statusCode: *intOrNull, latencyMs: *int, payload: *object,
-        responseExcerpt: *textOrNull, signatureSent: *text, outcome: *text, error: *textOrNull}
+      properties: {deliveryId: *text, event: *anyEvent, statusCode: *intOrNull, latencyMs: *int,
+        responseExcerpt: *textOrNull, signatureSent: *text, outcome: {type: string, enum: [delivered, failed]},
+        error: *textOrNull}
 
-    Type: {type: object, properties: {type: *text, label: *text}}
+    Type:
+      type: object
+      description: A row of one of the small catalogues, each of which has only some of these members.
+      properties: {type: *text, label: *text, creatable: *flag, requiresRegistration: *flag, confirmable: *flag,
+        supportsReports: *flag, experimental: *flag, agentRouted: *flag, retryAfter: *int, estimatedDurationSec: *int}
     MonitorType:
       type: object
       properties:

@@ -1,15 +1,24 @@
 """One account's life, told through the vendor's Python SDK, which parses every answer."""
 
 import re
+from importlib import import_module
+from pkgutil import iter_modules
+from random import Random
 
+import httpx
 import pytest
 from hosttracker import TAGS, HostTracker
 from hosttracker._generated.models.list_monitor_expand_item import LIST_MONITOR_EXPAND_ITEM_VALUES
 
+from mockapi.engine.profile import load_profile
 from tests.hosttracker.client import document, email, site
 from tests.support import START, START_SECONDS
 
 OF_MONITOR = ["monitor.settings", "monitor.subscription", "monitor.lastIncident", "monitor.maintenance"]
+
+
+def operation_of(name):
+    return document().operations[re.sub("_(.)", lambda it: it[1].upper(), name)]
 
 
 class Sdk:
@@ -20,7 +29,7 @@ class Sdk:
         answer = getattr(self.operations[name], name)(*ids, detailed=True, **options)
         if "json" in answer.headers["Content-Type"]:
             assert type(answer.parsed).__module__.startswith("hosttracker._generated.models"), name
-            operation = document().operations[re.sub("_(.)", lambda it: it[1].upper(), name)]
+            operation = operation_of(name)
             schema = operation.response(answer.status_code)["content"]["application/json"]["schema"]
             document().schemas.validator(schema, "response").validate(answer.parsed.to_dict())
         return answer.parsed or answer.content
@@ -185,3 +194,19 @@ def test_each_of_the_182_operations_succeeds_and_parses(sandbox, listener):
 
     called = {it["operation"] for it in sandbox.requests()}
     assert (len(called), set(document().operations) - called) == (182, {"mcp"})
+
+
+def test_the_sample_that_a_stub_starts_from_parses_too():
+    answers, refused = load_profile("hosttracker").behaviour.answers, []
+    for tag in TAGS:
+        package = import_module(f"hosttracker._generated.api.{tag}")
+        for _, name, _ in iter_modules(package.__path__):
+            sample = answers(operation_of(name)).usual.dynamic(Random(0))
+            parse = import_module(f"{package.__name__}.{name}")._parse_response
+            try:
+                parse(client=None, response=httpx.Response(sample.status, content=sample.body))
+            except (KeyError, TypeError, ValueError) as error:
+                refused.append(f"{name}: {error!r}")
+            except AttributeError:  # the SDK has no model for a download, and asks the client what to do
+                assert "json" not in sample.content_type
+    assert not refused, "\n".join(refused)

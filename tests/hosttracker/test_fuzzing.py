@@ -4,7 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import ROOT, START
+
+pytestmark = pytest.mark.external
 
 
 def fuzz(sandbox, folder, *options):
