@@ -64,5 +64,4 @@ def _operation(engine: Engine, route: Route) -> dict[str, Any]:
         "summary": operation.summary,
         "scopes": route.subject.scopes,
         "costs": costs,
-        "simulated": not operation.unimplemented,
     }

@@ -99,9 +99,6 @@ class Engine:
         exchange.route, exchange.path_params, miss = self.routes.find(request)
         if operation := exchange.route.operation:
             exchange.operation = operation
-            if operation.unimplemented:
-                detail = f"mockapi does not simulate {operation.id} ({operation.method} {operation.path})."
-                miss = ApiError("not_implemented", detail)
         exchange.unplaced = exchange.unplaced or miss
 
     def render(self, exchange: Exchange, error: ApiError, headers: dict[str, str]) -> Reply:

@@ -24,4 +24,4 @@ schemas:
       scopes: {type: array, items: {type: string}}
       operations:
         type: array
-        items: {type: object, required: [id, method, path, summary, scopes, costs, simulated]}
+        items: {type: object, required: [id, method, path, summary, scopes, costs]}
