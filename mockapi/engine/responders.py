@@ -91,8 +91,8 @@ class Responders:
 
     def _webhook_mistakes(self) -> list[str]:
         rules = self._webhooks
-        if not (rules.fire or rules.callbacks or rules.secret):
-            return []
-        if isinstance(self.publisher, DocumentPublisher):
+        if rules != Webhooks() and hasattr(self._profile.behaviour, "publisher"):
+            return ["webhooks: This profile sends its own webhooks, so the key would have no effect. Remove it."]
+        if (rules.fire or rules.callbacks or rules.secret) and isinstance(self.publisher, DocumentPublisher):
             return list(self.publisher.mistakes())
-        return ["webhooks: This profile sends its own webhooks, so the key has no effect. Remove it."]
+        return []

@@ -61,9 +61,8 @@ class Drift:
                 if is_required:
                     seen.add(f"The required header {name} is missing.")
             elif reader:
-                value, schema = reader.read([((), text)], False), reader.parameter.schema
-                for violation in explain(operation.schemas, schema, value, "header", direction="response"):
-                    seen.add(f"The header {name} {violation.message}.")
+                for mistake in _header_mistakes(reader, text):
+                    seen.add(f"The header {name} {mistake}.")
         if (content := response.get("content")) and status not in BODILESS:
             if declared := _declared(media_type, tuple(content)):
                 seen.content = content[declared] if call.request.method != "HEAD" else {}
@@ -149,6 +148,14 @@ def _headers_of(operation: Operation, status: int) -> list[tuple[str, bool, Read
             is_open = parameter.schema in ({}, {"type": "string"})
             found.append((name, parameter.required, None if is_open else Reader(parameter, operation.schemas, str)))
     return found
+
+
+def _header_mistakes(reader: Reader, text: str) -> list[str]:
+    try:
+        value = reader.read([((), text)], False)
+    except ValueError:
+        return ["is not written in its style"]
+    return [it.message for it in explain(reader.schemas, reader.schema, value, "header", direction="response")]
 
 
 def _listed(names: Mapping[str, Any]) -> str:

@@ -25,6 +25,8 @@ MAX_TEXT = 4096
 DECIDING = ("range", "if-match", "if-none-match", "prefer")
 """Headers that decide an answer, whether or not the document declares them."""
 VOLATILE = r"idempoten|(request|correlation|client-request)-?id|trace|nonce|(^|-)date$|timestamp|retry|user-agent"
+ABOUT_A_SECRET = r"(?:^|[_-]|(?<=[a-z])(?=[A-Z]))(?i:at|date|time|type|count|status|length|expires(_?in)?)$"
+"""Such as `password_changed_at`."""
 HARMLESS = r"^(host|accept|content-|user-agent)|version$|(page|next|continuation|cursor).*token$"
 
 
@@ -44,6 +46,7 @@ class Redactor:
 
     def match(self, own_base: str) -> dict[str, Any]:
         request, operation = self._call.request, self._call.operation
+        self._value(self._call.backstage.path_params)
         match: dict[str, Any] = {"path": unquote(request.path[len(own_base) :]) or "/"}
         if query := {name: it for name, it in self._fields(parse_query(request.query)).items() if it != MASK}:
             match["query"] = query
@@ -60,7 +63,7 @@ class Redactor:
     def answer(self, reply: Reply, body: bytes) -> dict[str, Any]:
         headers: dict[str, Any] = {"Content-Type": reply.content_type} if reply.content_type else {}
         for name, value in (*reply.headers.items(), *reply.repeated):
-            shown = self._header(name, value)
+            shown = self._header(name, value.encode(errors="replace").decode())
             headers[name] = [*_as_list(headers[name]), shown] if name in headers else shown
         stub = {
             "status": reply.status,
@@ -128,7 +131,9 @@ class Redactor:
         """Raises `ValueError` for what a fixture cannot hold exactly."""
         if depth > MAX_BODY_DEPTH or (type(value) is int and value.bit_length() > 63):
             raise ValueError
-        if name.lower() == "key" and not self._key_is_scheme:  # as often a label or an id as a credential
+        if re.search(ABOUT_A_SECRET, name):
+            is_secret = False
+        elif name.lower() == "key" and not self._key_is_scheme:  # as often a label or an id as a credential
             is_secret = is_secret or (isinstance(value, str) and len(value) >= 16 and " " not in value)
         else:
             is_secret = is_secret or (bool(name) and self._masker.is_secret(name))

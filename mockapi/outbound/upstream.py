@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Container, Sequence
 from functools import partial
 from string import punctuation
 from urllib.parse import quote
+from weakref import finalize
 
 from aiohttp import ClientResponse, ClientSession, ClientTimeout
 from yarl import URL
@@ -105,7 +106,14 @@ class Upstream:
 
     def _open(self) -> ClientSession:
         self._session = client.new_session(self._settings.port, ClientTimeout(None))
+        finalize(self, _close_soon, self._session, asyncio.get_running_loop())
         return self._session
+
+
+def _close_soon(session: ClientSession, loop: asyncio.AbstractEventLoop) -> None:
+    """An app from `create_app` is never told to stop: it is just let go."""
+    if not session.closed and loop.is_running():
+        asyncio.run_coroutine_threadsafe(session.close(), loop)
 
 
 async def _held(answer: ClientResponse) -> tuple[bytes, bool]:

@@ -135,6 +135,15 @@ def test_the_file_holds_no_credential_and_replays_with_other_ones(proxy, listene
     assert [(it.json["access_token"], it.json["key"]) for it in calls(api, "OTHER")] == [("***", "colour")] * 4
 
 
+def test_a_credential_in_a_path_is_masked_and_a_date_beside_one_is_not(proxy, listener, tape, tmp_path):
+    paths = {"/hooks/{hook_token}": {"get": {"responses": {"200": {"description": ""}}}}}
+    dates = {"created": "2030-01-01", "passwordChangedAt": "2030-01-01"}
+    listener.act = lambda it: it.answer(200, dates, ("X-Odd", "\xff"))
+    proxy(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths}), record=str(tape)).get("/hooks/SECRET-path")
+    assert "SECRET" not in tape.read_text()
+    assert InProcess(tape).api().get("/hooks/another-one").json == dates
+
+
 def test_a_person_can_edit_a_recording(proxy, listener, tape):
     listener.act = lambda it: it.answer(201, {"id": 1, "title": "Emma"})
     proxy(record=str(tape)).post("/v1/books", {"title": "Emma"})
