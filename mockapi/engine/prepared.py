@@ -9,12 +9,12 @@ from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.engine.exchange import Exchange
 from mockapi.engine.profile import Profile
+from mockapi.fixture.pinned import Pinned
 from mockapi.handlers import Call
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.stubs import Stub
 lazy from mockapi.answers.canned import Canned
-lazy from mockapi.fixture.answers import Pinned
 lazy from mockapi.outbound.replay import Replay
 
 BODIES = ("body", "text", "body_base64")

@@ -1,6 +1,5 @@
 """Where a call comes from, and where it takes the mock to be."""
 
-import re
 from collections.abc import Mapping
 
 from mockapi.core.origins import has_foreign_host, has_foreign_origin
@@ -19,8 +18,3 @@ def own_base(call: Call, document: Document) -> str:
     if path.count("/") == template.count("/") and not template.endswith("/"):
         return ""
     return max((it for _, it in document.servers if f"{path}/".startswith(f"{it}/")), key=len, default="")
-
-
-def own_origin(call: Call) -> str:
-    """Fit to be written into a header or a JSON text, whatever `Host` said."""
-    return re.sub(r"[^\w.:/\[\]-]", "", call.origin, flags=re.ASCII)

@@ -62,7 +62,8 @@ class Payload:
                 for name in holder:
                     if plain(name) in facts and not (path == home and name in record):
                         value = self._with(value, (*path, name), facts[plain(name)], str(facts[plain(name)]))
-            value = self._stamped(value, event, is_envelope=home != () and bool(home or value.keys() & HOLDERS))
+            free = [it for it in value if plain(it) not in facts and not (home == () and it in record)]
+            value = self._stamped(value, free, event, is_envelope=home != () and bool(home or value.keys() & HOLDERS))
         if data is ABSENT:
             return value
         return merged(self._schemas, self._schema, value, to_builtins(data, str_keys=True, enc_hook=str))
@@ -106,9 +107,9 @@ class Payload:
                 value = self._with(value, (*path, name), record[name])
         return value, path
 
-    def _stamped(self, value: dict[str, Any], event: Event, *, is_envelope: bool) -> Any:
+    def _stamped(self, value: dict[str, Any], names: list[str], event: Event, *, is_envelope: bool) -> Any:
         """A receiver tells repeats by an event's id, and orders events by their time."""
-        for name in list(value):
+        for name in names:
             key = plain(name)
             if not (is_envelope or key.startswith("event") or key in ("timestamp", "occurredat")):
                 continue

@@ -142,7 +142,8 @@ class Redactor:
         if isinstance(value, list):
             return [self._value(it, "", depth + 1, is_secret=is_secret) for it in value]
         if is_secret and value and not isinstance(value, bool):
-            self._secrets.add(str(value))
+            if value != name:  # a password of "password" would mask the member's name
+                self._secrets.add(str(value))
             return MASK if isinstance(value, str) else 0
         return self._masker.value(value) if isinstance(value, str) and re.search("[={<]", value) else value
 

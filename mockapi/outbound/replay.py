@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from mockapi.answers.links import STAND_IN
+from mockapi.answers.links import STAND_IN, own_origin
 from mockapi.core.reply import JSON, Reply, Stream
 from mockapi.handlers import Call
-from mockapi.outbound.paths import own_base, own_origin
+from mockapi.outbound.paths import own_base
 from mockapi.outbound.redaction import Redactor
 from mockapi.outbound.splitting import event_end, split_events
 from mockapi.sandbox.masking import MASK

@@ -10,6 +10,7 @@ from weakref import finalize
 from aiohttp import ClientResponse, ClientSession, ClientTimeout
 from yarl import URL
 
+from mockapi.answers.links import own_origin
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import BODILESS, Reply, Stream
 from mockapi.core.settings import Settings
@@ -20,7 +21,7 @@ from mockapi.outbound.answering import DECODED, Answerer, Links
 from mockapi.outbound.asking import Asker
 from mockapi.outbound.drift import Drift
 from mockapi.outbound.flow import Flow
-from mockapi.outbound.paths import own_base, own_origin
+from mockapi.outbound.paths import own_base
 from mockapi.outbound.splitting import event_end
 from mockapi.spec import Document, Request
 from mockapi.spec.media import is_json

@@ -24,6 +24,20 @@ def test_an_operations_success_fires_an_event_about_its_record(tmp_path, listene
     assert deleted.json["order_id"] == order["id"]
 
 
+def test_a_record_that_is_itself_called_an_event_keeps_its_own_id_and_time(tmp_path, listener):
+    members = {"eventId": {"type": "string", "readOnly": True}, "timestamp": {"type": "integer"}}
+    body = {"description": "", "content": {"application/json": {"schema": {"properties": members}}}}
+    document = {
+        "openapi": "3.1.0",
+        "paths": {"/events": {"post": {"operationId": "add", "requestBody": body, "responses": {"201": body}}}},
+        "webhooks": {"added": {"post": {"requestBody": body}}},
+    }
+    api = served(tmp_path, write(tmp_path, "api.json", document), webhooks={"fire": {"add": "added"}}).api()
+    subscribe(api, listener.url)
+    record = api.post("/events", {"timestamp": 7}).json
+    assert listener.heard()[0].json == record
+
+
 def test_nothing_is_fired_by_a_refusal_a_stub_or_a_replay(tmp_path, listener):
     api = served(tmp_path, webhooks={"fire": FIRE}, idempotency="Idempotency-Key").api()
     subscribe(api, listener.url)
