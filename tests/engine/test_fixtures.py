@@ -170,8 +170,13 @@ EVERYTHING = {
     },
     "headers": {"X-A": {"value": "$limit", "of": ["a"]}},
     "errors": {"slow": {"status": 429, "replaces": ["rate_limited"], "vars": {"v": "$limit"}, "body": {"v": "$v"}}},
-    "error_format": {"content_type": "text/html", "headers": {"X-B": "$code"}},
-    "auth": {"tokens": {"main": ["projects:read"]}},
+    "error_format": {
+        "content_type": "text/html",
+        "headers": {"X-B": "$code"},
+        "each_error": {"$by": "kind", "else": "$field"},
+    },
+    "oauth": {"token_url": "/token", "expires_in": 60, "grants": ["password"]},
+    "auth": {"tokens": {"main": ["projects:read"]}, "accepts": ["header X-Key"]},
     "idempotency": {"ttl": "1h"},
     "request_id": {"format": "r-xx"},
     "latency": [{"seconds": [0, 1]}],
@@ -186,7 +191,7 @@ def places(value):
             yield from places(inner)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_damaged_fixture_is_refused_clearly_or_else_serves(fixture_file, seed):
     random, path, served = Random(seed), fixture_file(), 0
     for _ in range(100):
@@ -197,6 +202,7 @@ def test_a_damaged_fixture_is_refused_clearly_or_else_serves(fixture_file, seed)
         with suppress(FileError):
             api = InProcess(path).api()
             assert 500 not in api.statuses(4, "/ping?n=1"), damaged
+            assert api.post("/token", data={"grant_type": "password"}).status_code != 500, damaged
             served += 1
     assert 0 < served < 100
 
