@@ -257,7 +257,8 @@ class Sandbox:
         self.call("DELETE", "/drift")
 
     def requests(self, **filters: str | int) -> list[dict[str, Any]]:
-        return list(self.call("GET", f"/requests?{urlencode(filters)}")["requests"])
+        spelled = {name: json.dumps(it) if isinstance(it, bool) else it for name, it in filters.items()}
+        return list(self.call("GET", f"/requests?{urlencode(spelled)}")["requests"])
 
     def request(self, number: int) -> dict[str, Any]:
         """The journal's entry with this `id`, with the headers and bodies of its `request` and `response`."""

@@ -110,6 +110,22 @@ def test_each_runner_waits_in_parallel_workers_prints_a_failures_timeline_and_le
     assert [stops_listening(it) for it in (folder / "servers.txt").read_text().split()] == [True, True]
 
 
+def test_a_sandbox_that_a_jest_file_left_open_does_not_reach_the_next(project):
+    folder = project / "left-open"
+    folder.mkdir()
+    write(folder, "package.json", {})
+    for name in ("one", "two"):
+        body = """
+            const { sandbox } = require("mockapi-testing");
+            test("finds the real clock, and leaves a sandbox open", async () => {
+              expect(Object.hasOwn(require("node:perf_hooks").performance, "now")).toBe(false);
+              await sandbox();
+            });
+        """
+        write(folder, f"{name}.test.js", body)
+    assert "2 passed" in run(folder, "npx", "jest", "--runInBand", "--transform={}")
+
+
 def test_a_killed_process_leaves_no_server(project):
     script = 'require("mockapi-testing").launch().then((it) => console.log(it.url)); process.stdin.resume()'
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -13,7 +13,7 @@ PRELUDE = """
 """
 
 
-def test_a_run_that_does_not_use_it_imports_and_patches_nothing(project):
+def test_a_run_that_does_not_use_it_imports_and_patches_nothing(project, run):
     project.makepyfile("""
         import sys, time, types
         def test_it(pytestconfig):
@@ -24,7 +24,7 @@ def test_a_run_that_does_not_use_it_imports_and_patches_nothing(project):
             hooks = {it.name for it in manager.get_hookcallers(manager.get_plugin("mockapi"))}
             assert hooks == {"pytest_addoption", "pytest_configure"}
     """)
-    project.runpytest_subprocess().assert_outcomes(passed=1)
+    run().assert_outcomes(passed=1)
 
 
 def test_each_worker_has_one_server_and_each_test_a_fresh_sandbox(project, run):

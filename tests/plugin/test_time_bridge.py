@@ -10,7 +10,7 @@ def test_sleeps_move_the_clock(project, run):
     shutil.copytree(SUITES, project.path, dirs_exist_ok=True)
     suites = ["sleeping.py", "workers.py", "tasks.py", "streams.py", "callers.py", "tokens.py"]
     result = run(*suites, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error")
-    result.assert_outcomes(passed=20 + 15 + 17 + 7 + 11 + 1)
+    result.assert_outcomes(passed=23 + 15 + 17 + 7 + 11 + 1)
 
 
 def test_pytest_reports_true_durations(project, run):
@@ -110,43 +110,3 @@ def test_lazy_imports_stay_lazy_and_a_failed_set_up_restores_the_clock(project, 
         """,
     )
     run().assert_outcomes(passed=4, errors=1)
-
-
-def test_a_freeze_from_before_the_fixture_outlives_it(project, run):
-    project.makepyfile("""
-        import freezegun, pytest
-        from datetime import datetime
-
-        @pytest.fixture
-        def frozen():
-            with freezegun.freeze_time("2001-01-01"):
-                yield
-                assert datetime.now().year == 2001
-
-        @pytest.mark.mockapi("mock.yaml", now="2090-01-01")
-        def test_it(frozen, mockapi):
-            assert datetime.now().year == 2090
-    """)
-    run().assert_outcomes(passed=1)
-
-
-def test_a_sleep_that_one_test_mocked_is_bridged_in_the_next(project, run):
-    project.makepyfile("""
-        import time, pytest
-        pytestmark = pytest.mark.mockapi("mock.yaml", now="2030-01-01T00:00:00Z")
-
-        @pytest.fixture
-        def naps(monkeypatch):
-            naps = []
-            monkeypatch.setattr(time, "sleep", naps.append)
-            return naps
-
-        def test_mocked(naps, mockapi):
-            time.sleep(3600)
-            assert (naps, mockapi.clock.now().hour) == ([3600], 0)
-
-        def test_bridged(mockapi):
-            time.sleep(3600)
-            assert mockapi.clock.now().hour == 1
-    """)
-    run().assert_outcomes(passed=2)

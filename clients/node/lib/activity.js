@@ -35,7 +35,7 @@ class Activity {
     // What has arrived and lies unread is not on its way: nobody means to read it just now.
     this.#channels = {
       "undici:request:create": ({ request }) => {
-        begin(request, { path: request.path, port: new URL(request.origin).port, isAwaited: fetchIsAwaited });
+        begin(request, { path: request.path, port: URL.parse(request.origin)?.port, isAwaited: fetchIsAwaited });
       },
       "undici:client:sendHeaders": ({ request, socket }) => update(request, { socket }),
       "undici:request:headers": ({ request, response: { headers, statusCode } }) => {

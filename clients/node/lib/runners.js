@@ -19,6 +19,7 @@ function showTimelineOnFailure() {
   return (sandbox) => {
     const read = () => sandbox.titledTimeline().catch((error) => `${TIMELINE} cannot be read: ${error.message}`);
     timeline = read;
+    if (jestHandlers()) leftOpen.use(sandbox);
     if (!isHeard) return;
     sandbox.ending.defer(async () => {
       const text = await read();
@@ -38,7 +39,7 @@ function listen(listener) {
     test?.onTestFailed(({ task }) => listener(task.result.errors, console.error));
     return Boolean(test);
   }
-  const jest = Reflect.get(globalThis, Symbol.for("EVENT_HANDLERS"));
+  const jest = jestHandlers();
   if (jest) {
     if (!jest.includes(onJestEvent)) jest.push(onJestEvent);
     return jestListeners.push(listener) > 0;
@@ -49,13 +50,17 @@ function listen(listener) {
   return Boolean(test?.after);
 }
 
+const jestHandlers = () => Reflect.get(globalThis, Symbol.for("EVENT_HANDLERS"));
+/** Jest runs the next file in the same process, where a sandbox that was never closed would still catch timers. */
+const leftOpen = new AsyncDisposableStack();
 /** @type {Listener[]} */
 const jestListeners = [];
 
 async function onJestEvent({ name, test }) {
+  if (name === "run_finish") await leftOpen.disposeAsync();
   if (name !== "test_done") return;
   for (const listener of jestListeners.splice(0)) {
-    if (test.errors.length && !test.concurrent) await listener(test.errors, console.error);
+    if (test.errors.length && !test.concurrent) await listener(test.errors, console.log);
   }
 }
 

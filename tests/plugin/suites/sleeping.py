@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime
 from time import monotonic, sleep
 from time import sleep as nap
 
+import freezegun
 import httpx
 import pydantic
 import pytest
@@ -185,3 +186,31 @@ def test_waiting_for_a_subprocess_takes_real_time(elapsed):
     with subprocess.Popen([sys.executable, "-c", "import time; time.sleep(0.05)"]) as child:
         assert child.wait(timeout=30) == 0
     assert elapsed() == 0
+
+
+@pytest.fixture
+def frozen_before():
+    with freezegun.freeze_time("2001-01-01"):
+        yield
+        assert datetime.now(UTC).year == 2001
+
+
+def test_a_freeze_from_before_the_fixture_outlives_it(frozen_before, mockapi):
+    assert datetime.now(UTC).year == 2030
+
+
+@pytest.fixture
+def naps(monkeypatch):
+    naps = []
+    monkeypatch.setattr(time, "sleep", naps.append)
+    return naps
+
+
+def test_a_sleep_that_is_mocked_stays_mocked(naps, elapsed):
+    time.sleep(HOUR)
+    assert (naps, elapsed()) == ([HOUR], 0)
+
+
+def test_and_is_bridged_in_the_next_test(elapsed):
+    time.sleep(HOUR)
+    assert elapsed() == HOUR
