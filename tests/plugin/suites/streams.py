@@ -60,7 +60,7 @@ def test_a_thread_can_sleep_on_a_stalled_stream(mockapi, ticks, elapsed):
         lines = filter(None, answer.iter_lines())
         first = next(lines)
         time.sleep(HOUR)
-        mockapi.clear_faults()
+        mockapi.release()
         assert ([first, *lines], elapsed()) == (EVENTS, HOUR)
 
 
