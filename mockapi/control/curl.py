@@ -27,7 +27,7 @@ class Curl:
             gated = operation.id in sandbox.plan.without
             return forbidden or gated, operation.method != "GET", "{" in operation.path, route.anonymous
 
-        operations = [it for it in engine.profile.document.operations.values() if not it.unimplemented]
+        operations = engine.profile.document.operations.values()
         chosen = engine.profile.document.operations.get((sandbox.fixture.check or {}).get("read", ""))
         simplest = chosen or min(operations, key=difficulty, default=None)
         return (simplest, example_request(simplest)) if simplest else None
