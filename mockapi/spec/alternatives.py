@@ -14,7 +14,6 @@ def meant(keyword: str, branches: Sequence[tuple[list[Violation], Collection[str
 
     Each branch is an alternative's faults, and the members that it declares.
     """
-    branches = [each for each in branches if each[0]]
     near = [each for each in branches if not _is_other_kind(each[0], value)]
     if near and type(value) in (dict, list):
         if type(value) is dict:

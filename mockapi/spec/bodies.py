@@ -24,7 +24,7 @@ class Body:
     def __init__(self, declared: dict[str, Any], schemas: Schemas, where: str) -> None:
         self._is_required = declared.get("required") is True
         self._content: dict[str, dict[str, Any]] = declared["content"]
-        self._schemas, self._where = schemas, where
+        self._schemas = schemas
         self._media = lru_cache(maxsize=None)(lambda key: _Media(self._content[key], schemas, where))
         self._declared = lru_cache(maxsize=16)(lambda sent: closest(sent or "application/octet-stream", self._content))
 
@@ -32,8 +32,10 @@ class Body:
         """What is wrong with a body that can be read is added to `violations`."""
         content_type = request.headers.get("content-type", "")
         declared = content_type if content_type in self._content else self._declared(content_type)
+        if not request.body and not self._is_required:
+            return None
         if not request.body and not (declared and content_type and self._may_be_empty(content_type, declared)):
-            violations += [missing("body", ())] if self._is_required else []
+            violations.append(missing("body", ()))
             return None
         if declared is None:
             raise UnsupportedMedia(content_type, list(self._content))
@@ -42,7 +44,7 @@ class Body:
     def _may_be_empty(self, content_type: str, declared: str) -> bool:
         """An empty file, text or form is a body all the same."""
         if essence(content_type) == FORM:
-            return self._is_required
+            return True
         if is_json(content_type) or is_xml(content_type) or essence(content_type).startswith("multipart/"):
             return False
         return is_sequence(essence(content_type)) or "object" not in self._schemas.types(self._media(declared).schema)

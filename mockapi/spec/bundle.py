@@ -47,7 +47,7 @@ class Bundler:
         return self._object(node, shape, file, where)
 
     def _object(self, node: dict[str, Any], kind: str, file: Path, where: str) -> dict[str, Any]:
-        if kind in ("parameter", "header") and "schema" not in node and "type" in node:
+        if kind in ("parameter", "header") and "type" in node and "schema" not in node and "content" not in node:
             node = swagger.with_schema(node)
         fields, made = self._objects[kind], {}
         others = fields.get("*")

@@ -98,6 +98,8 @@ class Document:
         """A fresh copy in one file that says what the mock does: as OpenAPI 3.2 where it needs to be, and else 3.1."""
         self._read_all()
         head = self._head | {"info": {"version": "1"} | self._head.get("info", {}) | {"title": self.title}}
+        if "security" in head:
+            head["security"] = self._security(head["security"], self._sources.path, "")
         operations = [each for each in self.operations.values() if not each.unimplemented]
         is_latest = self.version.startswith("3.2")
         return publish(head, operations, self._webhooks, self.schemes, self.schemas, is_latest=is_latest)
@@ -185,7 +187,7 @@ class Document:
             )
             self._seen[text] = checked, sorted({name for way in ways for name in way} - self.schemes.keys())
         security: Security = self._seen[text][0]
-        for name in self._seen[text][1]:
+        for name in self._seen[text][1] if where else ():
             self._warn(f'{where}: the security scheme "{name}" is not one that can be checked, and is ignored')
         return security
 

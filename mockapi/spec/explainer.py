@@ -18,6 +18,10 @@ from mockapi.spec.sentences import MAX_VIOLATIONS, SENTENCES, broken, missing, p
 THOROUGH_STEPS = 2_000
 """After entering this many parts, only the first fault of each is looked for."""
 
+CHECKED_LEVELS = 12
+FEW_MEMBERS = 16
+"""Below that many levels, what has so few members is entered unasked, or a large leaf would be checked at every level."""
+
 _DEFS = "#/$defs/"
 
 
@@ -40,7 +44,7 @@ class Explainer:
             found = _Walk(self).faults(self.root, value)
         except RecursionError:
             found = []
-        return found or [_plainly("schema", "does not fit its schema", value)]
+        return found or [_unfit(value)]
 
     def fits(self, node: Any, value: Any, keyword: str = "") -> bool:
         """With a `keyword`, by that one alone."""
@@ -67,11 +71,12 @@ class _Walk:
     def __init__(self, explainer: Explainer) -> None:
         self._fits, self._named, self._matches = explainer.fits, explainer.named, explainer.matches
         self._found: dict[tuple[int, int], list[Violation]] = {}
+        self._level = 0
 
     def faults(self, node: Any, value: Any) -> list[Violation]:
-        """Of a value that is known not to fit."""
         if (key := (id(node), id(value))) not in self._found:
             self._found[key] = []  # for a schema that leads back to itself
+            self._level += 1
             parts = self._applying(node, value)
             found: dict[tuple[Path, str], Violation] = {}
             for each in (fault for part in parts for fault in self._of_part(part, value, parts)):
@@ -79,7 +84,17 @@ class _Walk:
                 if len(found) >= (MAX_VIOLATIONS if len(self._found) < THOROUGH_STEPS else 1):
                     break
             self._found[key] = list(found.values())
+            self._level -= 1
         return self._found[key]
+
+    def _check(self, node: Any, value: Any, siblings: int, *path: str | int) -> list[Violation]:
+        """The same, for a value that may well fit."""
+        if type(node) is dict and len(node) == 1 and "$ref" in node:
+            node = self._named[node["$ref"].removeprefix(_DEFS)]
+        is_deep = self._level > CHECKED_LEVELS and siblings <= FEW_MEMBERS and len(self._found) < THOROUGH_STEPS
+        if is_deep or (id(node), id(value)) in self._found:
+            return placed(self.faults(node, value), "body", path)
+        return [] if self._fits(node, value) else placed(self.faults(node, value) or [_unfit(value)], "body", path)
 
     def _applying(self, node: Any, value: Any, *, alternatives: bool = False) -> list[Any]:
         """The schema, and all that the same value must fit because of it."""
@@ -114,10 +129,10 @@ class _Walk:
             yield Violation("body", (), "not", "has a value that is not allowed", value, part["not"])
         for keyword in ("anyOf", "oneOf"):
             if keyword in part:
-                fitting = sum(self._fits(each, value) for each in part[keyword])
-                if not fitting:
-                    branches = [(self.faults(each, value), self._names(each, value)) for each in part[keyword]]
-                    yield from meant(keyword, branches, value)
+                faults = [self._check(each, value, 0) for each in part[keyword]]
+                if not (fitting := faults.count([])):
+                    names = (self._names(each, value) for each in part[keyword])
+                    yield from meant(keyword, list(zip(faults, names, strict=True)), value)
                 elif fitting > 1 and keyword == "oneOf":
                     yield _plainly(keyword, f"must fit exactly one of its alternatives, and fits {fitting}", value)
 
@@ -131,8 +146,7 @@ class _Walk:
                 yield unknown("body", (name,), value[name], self._names(parts[0], value))
                 continue
             for each in schemas or [others]:
-                if not self._fits(each, value[name]):
-                    yield from placed(self.faults(each, value[name]), "body", (name,))
+                yield from self._check(each, value[name], len(value), name)
         needed = [it for name, each in part.get("dependentRequired", {}).items() if name in value for it in each]
         yield from (missing("body", (name,)) for name in (*part.get("required", ()), *needed) if name not in value)
         if (rule := part.get("propertyNames", True)) is not True:
@@ -149,14 +163,13 @@ class _Walk:
             if name not in known and not any(self._matches(each)(name) for each in patterns):
                 if rule is False:
                     yield unknown("body", (name,), value[name], known)
-                elif not self._fits(rule, value[name]):
-                    yield from placed(self.faults(rule, value[name]), "body", (name,))
+                else:
+                    yield from self._check(rule, value[name], len(value), name)
 
     def _of_array(self, part: Schema, value: list[Any]) -> Iterator[Violation]:
         first, rest = part.get("prefixItems", ()), part.get("items", True)
         for at, item in enumerate(islice(value, len(first)) if rest is True else value):
-            if not self._fits(schema := first[at] if at < len(first) else rest, item):
-                yield from placed(self.faults(schema, item), "body", (at,))
+            yield from self._check(first[at] if at < len(first) else rest, item, len(value), at)
         if "contains" in part:
             count, fewest = sum(self._fits(part["contains"], each) for each in value), part.get("minContains", 1)
             if count < fewest or count > part.get("maxContains", count):
@@ -167,6 +180,10 @@ class _Walk:
         """The members that a schema declares, in any of its alternatives."""
         parts = self._applying(node, value, alternatives=True) if type(value) is dict else ()
         return {name: None for part in parts if type(part) is dict for name in part.get("properties", ())}
+
+
+def _unfit(value: Any) -> Violation:
+    return _plainly("schema", "does not fit its schema", value)
 
 
 def _plainly(keyword: str, message: str, value: Any) -> Violation:

@@ -73,8 +73,6 @@ def publish(
         holder = item if method in METHODS else item.setdefault("additionalOperations", {})
         holder[method if method in METHODS else operation.method] = writer.write(raw, "operation")
     whole = {"openapi": ""} | writer.write(head, "root") | {"paths": paths}
-    if "security" in whole:
-        whole["security"] = [{name: way[name] for name in way if name in schemes} for way in whole["security"]]
     if webhooks:
         whole["webhooks"] = writer.write(webhooks, {str: "outgoing item"})
     whole["components"] = {"schemas": writer.write(dict(schemas.named), {str: "schema"})}

@@ -8,7 +8,7 @@ from mockapi.core.absent import ABSENT
 from mockapi.spec.errors import MalformedBody
 from mockapi.spec.media import Upload, parse_json
 from mockapi.spec.schemas import Schemas
-from mockapi.spec.spellings import CONTAINERS, Steps, gather
+from mockapi.spec.spellings import CONTAINERS, MAX_PARTS, TOO_MANY_PARTS, Steps, gather
 from mockapi.spec.styles import DELIMITERS, Parameter, Parsed, assembled, scalar, typed
 
 Unescape = Callable[[str], str]
@@ -44,6 +44,11 @@ class Reader:
                 if self._is_count and text.isdecimal() and len(text) < 19 and text.isascii():
                     return int(text)
                 return text if self._is_text else scalar(self.schemas, text, self.schema)
+        texts = [each for _, each in fields if type(each) is str]
+        if not self.is_scalar and sum(map(len, texts)) > MAX_PARTS:
+            whole, marks = self._unescape("".join(texts)), {",", DELIMITERS.get(self.parameter.style, ",")}
+            if sum(map(whole.count, marks)) >= MAX_PARTS:
+                raise ValueError(TOO_MANY_PARTS)
         if any(steps for steps, _ in fields):
             sent = gather(self.schemas, self.schema, [(steps, self._decoded(each)) for steps, each in fields])
             return assembled(self.schemas, sent, self.schema, commas=not strict)
@@ -51,7 +56,7 @@ class Reader:
         if parameter.style == "json":
             return typed(self.schemas, [as_json(self._decoded(each)) for each in values], self.schema)
         is_joined = self._always_splits or not parameter.explode or parameter.style in ("simple", "label", "matrix")
-        if self._is_plain or not is_joined or any(type(each) is not str for each in values):
+        if self._is_plain or not is_joined or len(texts) < len(values):
             return typed(self.schemas, list(map(self._decoded, values)), self.schema, commas=not strict)
         return self._read_joined(values)
 

@@ -11,10 +11,12 @@ from mockapi.spec.schemas import Schemas
 Steps = tuple[str, ...]
 """Each as it was spelled: ("[b]", ".c", "[]")."""
 
+MAX_PARTS = 100_000
+TOO_MANY_PARTS = f"has more than {MAX_PARTS:,} items and members"
 CONTAINERS = frozenset(("array", "object"))
 
 _STEP = r"\[[^\[\]]*+\]|\.[^.\[\]]++"
-_NAME = rf"([^.\[\]]++)((?:{_STEP})++)"
+_NAME = rf"([^.\[\]]++)((?:{_STEP}){{1,{MAX_BODY_DEPTH}}}+)(.*)"
 
 
 class Sent(Struct):
@@ -28,7 +30,9 @@ class Sent(Struct):
 
 def split_name(name: str) -> tuple[str, Steps]:
     match = re.fullmatch(_NAME, name) if "[" in name or "." in name else None
-    return (match[1], tuple(re.findall(_STEP, match[2]))) if match else (name, ())
+    steps = tuple(re.findall(_STEP, match[2])) if match else ()
+    # Steps past the greatest depth are not split, as the name is refused whatever they are.
+    return (match[1], steps) if match and (not match[3] or len(steps) == MAX_BODY_DEPTH) else (name, ())
 
 
 def key_of(step: str) -> str:
@@ -37,6 +41,8 @@ def key_of(step: str) -> str:
 
 def gather(schemas: Schemas, schema: Any, fields: list[tuple[Steps, Any]]) -> Sent:
     """Raises ValueError, worded to follow the name."""
+    if sum(len(steps) for steps, _ in fields) > MAX_PARTS:
+        raise ValueError(TOO_MANY_PARTS)
     root = Sent()
     for steps, value in fields:
         if len(steps) >= MAX_BODY_DEPTH:

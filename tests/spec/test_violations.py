@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from mockapi.spec import Invalid, MalformedBody
+from mockapi.spec.media import FORM
 from tests.spec.documents import decode, ref, refused, said, taking
 
 TEXT, COUNT = {"type": "string"}, {"type": "integer"}
@@ -52,11 +53,30 @@ def test_a_body_that_is_wrong_everywhere_gets_its_first_faults():
 
 
 @pytest.mark.usefixtures("capped")
+def test_a_fault_at_the_end_of_a_long_array_deep_in_a_body_is_found():
+    body = nested({"op": "or", "args": [*[{"field": "a"}] * 5000, {"field": 1}]}, 30)
+
+    assert refused(taking(ref("Filter"), filters("oneOf")), body=body) == [("args.0." * 30 + "args.5000.field", "type")]
+
+
+@pytest.mark.usefixtures("capped")
+def test_a_form_s_field_has_a_hundred_thousand_parts_and_no_more():
+    sent = {
+        "document": taking({"properties": {"a": {"type": "array", "items": COUNT}}}, media_type=FORM),
+        "media_type": FORM,
+    }
+
+    assert len(decode(body=b"a=" + b"1," * 99_999 + b"1", **sent).body["a"]) == 100_000
+    for body in (b"a=" + b"1," * 100_000 + b"1", b"&".join([b"a" + b"[0]" * 11 + b"=1"] * 9091)):
+        assert said(body=body, **sent) == "a has more than 100,000 items and members"
+
+
+@pytest.mark.usefixtures("capped")
 def test_a_body_has_a_million_values_and_no_more():
     document = taking({"type": "array"})
 
     assert len(decode(document, body=b"[" + b"0," * 999_998 + b"0]").body) == 999_999
-    assert len(decode(document, body=json.dumps(['\\",[' * 1_000_001]).encode()).body) == 1
+    assert len(decode(document, body=json.dumps(['\\",[' * 600_000]).encode()).body) == 1
     for body in (b"[" + b"0," * 999_999 + b"0]", b"[" + b"[]," * 3_400_000 + b"[]]"):
         with pytest.raises(MalformedBody, match="more than 1,000,000 values"):
             decode(document, body=body)
