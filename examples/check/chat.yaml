@@ -4,4 +4,4 @@ dialect: openai
 limits:
   requests: {allow: 500, per: minute, counts: attempts}
   budget: {allow: 10000, per: calendar-month, error: insufficient_quota, report: false}
-check: {write: createChatCompletion}
+check: {write: createChatCompletion, stream: createChatCompletion}

@@ -6,8 +6,13 @@ import sys
 import openai
 
 client = openai.OpenAI(base_url=os.environ["MOCKAPI_URL"] + "/v1", api_key=os.environ["MOCKAPI_TOKEN"])
+question = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
 try:
-    client.chat.completions.create(model="small", messages=[{"role": "user", "content": "Hello"}])
+    if os.environ["MOCKAPI_ACTION"] == "stream":
+        for chunk in client.chat.completions.create(**question, stream=True, timeout=3):
+            print(chunk.choices[0].delta.content)
+    else:
+        client.chat.completions.create(**question)
 except openai.APIError as error:
     print(error)
     sys.exit(3)

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from mockapi.spec import Operation
 
 PERMANENT_ERRORS = ("invalid_request", "unauthorized", "missing_scope", "package_limit")
 PROXY_PAGE = "<html><head><title>{0}</title></head><body><h1>{0}</h1></body></html>"
+OTHER_RESET = 600
 FRACTION = re.compile(r"_exact|\.[0-9]")
 """In the template of a header."""
 
@@ -28,7 +29,7 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
     """`operations` is by action. The first of them meets the faults that any call could."""
     fixture, first = profile.fixture, next(iter(operations))
     limits = {action: _limits(profile, plan, operation) for action, operation in operations.items()}
-    limits_errors = {action: {fixture.errors[it.error].code for it in limits[action]} for action in operations}
+    given_by_limits = {fixture.errors[it.error].code for it in limits[first]}
     throttle = _throttle(fixture)
     declared = {"500", "503", *operations[first].raw.get("responses", ())}  # another 5xx may be another operation's
     errors = [it for it in _errors(fixture) if it.status < 500 or str(it.status) in declared]
@@ -36,7 +37,7 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
     scenarios = [
         *(Scenario(f"plain-{action}", "Nothing goes wrong", action) for action in operations),
         *(it for action in operations for it in _spent_limits(fixture, action, limits[action])),
-        *(_error(shape, first) for shape in errors if shape.code not in limits_errors[first]),
+        *(_error(shape, first) for shape in errors if shape.code not in given_by_limits),
         *_odd_waits(fixture, throttle, first),
         *_broken_answers(fixture, throttle, first),
         *(action_scenarios.writes(fixture, throttle) if "write" in operations else ()),
@@ -50,16 +51,25 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
     ]
     unique: dict[str, Scenario] = {}
     for it in scenarios:
-        faults = tuple(_without_stray_resets(fault, fixture, limits_errors[it.action]) for fault in it.faults)
+        faults = tuple(_with_steady_resets(fault, fixture, limits[it.action]) for fault in it.faults)
         unique.setdefault(it.name, replace(it, faults=faults))
     return list(unique.values())
 
 
-def _without_stray_resets(fault: Fault, fixture: Fixture, limits_errors: Collection[str]) -> Fault:
-    """The reset of a limit that did not refuse depends on the time of day. Some clients wait for it all the same."""
-    if "error" not in fault or "after_events" in fault or fault["error"] in limits_errors:
+def _with_steady_resets(fault: Fault, fixture: Fixture, limits: list[Limit]) -> Fault:
+    """The reset of a limit that did not refuse depends on the time of day, and some clients wait for it all the same.
+
+    So a server error goes without one, and in another refusal it is a fixed time away.
+    """
+    shape = fixture.errors.get(fault.get("error", ""))
+    if not (shape and limits) or "after_events" in fault or any(fixture.errors[it.error] is shape for it in limits):
         return fault
-    resets = {name: None for name, header in fixture.headers.items() if "reset" in header.value}
+    resets: dict[str, str | None] = {}
+    if shape.status >= 500:
+        resets = {name: None for name, header in fixture.headers.items() if "reset" in header.value}
+    elif kind_of(shape) == "retryable" and any(it.report for it in limits):
+        epoch = int(time.time()) + OTHER_RESET
+        resets = {name: str(OTHER_RESET if relative else epoch) for name, relative in reset_headers(fixture).items()}
     return fault | {"headers": resets | fault.get("headers", {})}
 
 

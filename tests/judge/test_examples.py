@@ -33,7 +33,7 @@ def js_folder(tmp_path_factory):
 def checks(check, js_folder):
     """The two clients that take a second of CPU to start meet a choice of the scenarios."""
     hosttracker = "limit-read_per_month,error-rate_limited,retry-after-date,html-429,write-then-error,page-refused"
-    openai = "limit-*,retry-after-date,retry-after-huge,error-invalid_api_key"
+    openai = "limit-*,retry-after-date,retry-after-huge,error-invalid_api_key,stream-ends-early,stream-error-event"
     runs = {
         "requests": ["newsfeed", "--deadline", "5", "--", sys.executable, EXAMPLES / "requests_retry.py"],
         "js": [
@@ -62,7 +62,7 @@ def refuser(monkeypatch):
         def do_GET(self):
             calls.append(time.time())
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            self.send_response(429)
+            self.send_response(answer["status"])
             for name, value in answer["headers"].items():
                 self.send_header(name, value)
             self.end_headers()
@@ -70,8 +70,8 @@ def refuser(monkeypatch):
 
         do_POST = do_GET
 
-    def refuse(headers, body=b"{}"):
-        answer.update(headers=headers | {"Content-Type": "application/json"}, body=body)
+    def refuse(headers, body=b"{}", status=429):
+        answer.update(headers=headers | {"Content-Type": "application/json"}, body=body, status=status)
         return calls
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
@@ -124,9 +124,17 @@ def test_the_js_sdk_really_rounds_a_date_down(refuser, js_folder):
     assert (ran.returncode, len(calls), ran.stdout.splitlines().count("timer 1000")) == (3, 3, 2)
 
 
-def test_openai_retries_a_spent_quota(checks):
+def test_openai_retries_a_spent_quota_and_misses_an_early_end(checks):
     ran = checks["openai"].result()
-    assert ran.rules("fail") == {"limit-budget": {"retried-spent-quota"}}, ran.output
+    expected = {"limit-budget": {"retried-spent-quota"}, "stream-ends-early": {"false-success"}}
+    assert (ran.rules("fail"), ran.scenarios["stream-error-event"]["verdict"]) == (expected, "pass"), ran.output
+
+
+def test_openai_really_takes_half_a_stream_as_whole(refuser, monkeypatch):
+    monkeypatch.setenv("MOCKAPI_ACTION", "stream")
+    refuser({}, b'data: {"choices": [{"delta": {"content": "Hel"}, "finish_reason": null}]}\n\n', status=200)
+    ran = subprocess.run([sys.executable, EXAMPLES / "openai_sdk.py"], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (0, "Hel\n")
 
 
 @pytest.mark.parametrize("code", [b"insufficient_quota", b"credit_balance_exhausted"])
