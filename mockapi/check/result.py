@@ -32,6 +32,8 @@ class Result(Struct):
     """In a plain run: the `response` of the operation's first success."""
     has_body: bool = True
     """Whether the operation's answer has a body that can be cut off."""
+    workers: int = 1
+    """The `callers` of its action's plain run."""
     output: str = ""
     seconds: float = 0
     findings: list[Finding] = []
@@ -56,7 +58,8 @@ class Result(Struct):
     @property
     def callers(self) -> int:
         """How often the command makes the same call. In a plain run, more than once means workers or a pre-flight."""
-        calls = Counter((it["path"], it["query"], it["page"] and it["page"]["start"]) for it in self.attempts)
+        served = [it for it in self.attempts if it["succeeded"]]
+        calls = Counter((it["path"], it["query"], it["page"] and it["page"]["start"]) for it in served)
         return max(calls.values(), default=1)
 
     def arrived_whole(self, request: Request) -> bool:

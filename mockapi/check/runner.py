@@ -87,17 +87,17 @@ class Runner(Struct):
     def _run(self, scenario: Scenario, free_slot: Callable[[], None]) -> Result:
         result = Result(scenario, self.operations[scenario.action], waived=scenario.name in self.waived)
         plain = self.plain_runs.get(scenario.action)
-        callers = plain.callers if plain else 1
+        result.workers = plain.callers if plain else 1
         with ExitStack() as starting:
             starting.callback(free_slot)
-            sandbox, token = self._prepare(scenario, result.operation, callers)
+            sandbox, token = self._prepare(scenario, result.operation, result.workers)
             given = {"URL": sandbox.url, "TOKEN": token, "ACTION": scenario.action, "SANDBOX": sandbox.id}
             if path := token_path(self.profile):
                 given["TOKEN_URL"] = sandbox.url + path
             variables = {f"MOCKAPI_{name}": it for name, it in given.items()}
             began = time.monotonic()
             with Process(self.command, {**self.environment, **variables}) as process:
-                self._watch(process, sandbox, result, callers, starting.close)
+                self._watch(process, sandbox, result, starting.close)
         result.output, result.seconds = process.output, time.monotonic() - began
         if self.stop.is_set():
             return result
@@ -106,7 +106,7 @@ class Runner(Struct):
             result.has_body = plain.first_answer.get("size") != 0
         elif success := next((it for it in result.attempts if it["succeeded"]), None):
             result.first_answer = sandbox.request(success["id"]).get("response", {})
-        reported = sandbox.call("GET", f"/report?callers={callers}" if plain else "/report")["findings"]
+        reported = sandbox.call("GET", f"/report?callers={result.workers}" if plain else "/report")["findings"]
         if not result.requests:
             reported = sandbox.call("GET", "/verdict")["findings"]
         conclude(result, reported, self.profile, self.deadline)
@@ -114,7 +114,7 @@ class Runner(Struct):
             self.on_result(result)
         return result
 
-    def _prepare(self, scenario: Scenario, operation: Operation, callers: int) -> tuple[Sandbox, str]:
+    def _prepare(self, scenario: Scenario, operation: Operation, workers: int) -> tuple[Sandbox, str]:
         """A fault is met on the unlimited plan, so that no real limit gets in its way."""
         options: dict[str, Any] = {"plan": self.plan.name if scenario.usage else UNLIMITED, "latency": 0}
         if scenario.action == "list" and self.owns_records:
@@ -125,15 +125,13 @@ class Runner(Struct):
         needed, named = set(Route(self.profile, operation).subject.scopes), self.profile.fixture.auth.tokens
         token = next((sandbox.tokens[name] for name, scopes in named.items() if needed <= set(scopes)), sandbox.token)
         for fault in scenario.faults:
-            for_each_worker = {"times": fault.get("times", 1) * callers} if "delay" in fault else {}
+            for_each_worker = {"times": fault.get("times", 1) * workers} if "delay" in fault else {}
             sandbox.call("POST", "/faults", {"match": {"operation": operation.id}} | fault | for_each_worker)
         if scenario.usage:
             sandbox.set_usage(**scenario.usage, token=token, on_next_call=True)
         return sandbox, token
 
-    def _watch(
-        self, process: Process, sandbox: Sandbox, result: Result, callers: int, started: Callable[[], None]
-    ) -> None:
+    def _watch(self, process: Process, sandbox: Sandbox, result: Result, started: Callable[[], None]) -> None:
         """Until the command ends, runs away or runs out of time. Its first call and first refusal restart the time."""
         end, progress = time.monotonic() + DEADLINES_TO_START * self.deadline, (False, False)
         while not (result.ran_away or self.stop.is_set()):
@@ -146,4 +144,4 @@ class Runner(Struct):
             if progress != (progress := (bool(result.requests), bool(refusals))):
                 end = time.monotonic() + self.deadline
                 started()
-            result.ran_away = refusals > MAX_ATTEMPTS * callers or len(result.requests) > MAX_REQUESTS
+            result.ran_away = refusals > MAX_ATTEMPTS * result.workers or len(result.requests) > MAX_REQUESTS

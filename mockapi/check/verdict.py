@@ -114,6 +114,9 @@ def _success(result: Result) -> Finding | None:
             return finding("skipped-event", False, message, [last["id"]])
         message = f"{_got(last)}, and the command exited 0. It should retry, or report an error."
         return finding("false-success", True, message, _ids(attempts))
+    if result.scenario.action == "list" and _started_over(result):
+        message = f"The client started {operation} over after a refusal. It should ask for the refused page again."
+        return finding("lost-page", True, message, _ids(attempts))
     if result.scenario.action == "list" and not _has_every_page(result):
         advice = "It should fetch them all, even if they are shorter than it asked for, or fail."
         message = f"The command exited 0 without every page of {operation}. {advice}"
@@ -126,6 +129,16 @@ def _confirmed_the_write(result: Result) -> bool:
     made = next(it["id"] for it in result.attempts if it["succeeded"])
     later = [it for it in result.requests if it["id"] > made and "endpoint" not in it.get("oauth", ())]
     return result.scenario.action == "write" and any(it["status"] == 409 or result.arrived_whole(it) for it in later)
+
+
+def _started_over(result: Result) -> bool:
+    """The journal's own rule needs to know the pages, and an upstream's are unknown. So this goes by the query."""
+    first, *later = result.attempts
+    refused = next((it for it in later if is_refusal(it) and it["query"] != first["query"]), None)
+    if first["page"] or not refused:
+        return False
+    repeats = [it for it in later if it["id"] > refused["id"] and it["query"] == first["query"]]
+    return len(repeats) >= result.workers
 
 
 def _has_every_page(result: Result) -> bool:

@@ -43,13 +43,19 @@ def test_octokit_is_named_for_half_a_body_and_a_second_write_but_not_for_githubs
     ran = check(*GITHUB, "--only", "always-refused,cut-off-body,write-then-*", *node, "octokit")
     assert (ran.rules("fail"), ran.rules("warn")) == ({"cut-off-body": {"false-success"}}, DUPLICATES), ran.output
     assert [it["succeeded"] for it in ran.scenarios["write-then-reset"]["requests"]] == [True, True]
-    assert (ran.scenarios["always-refused"]["verdict"], ran.scenarios["always-refused"]["exit_status"]) == ("pass", None)
+    assert (ran.scenarios["always-refused"]["verdict"], ran.scenarios["always-refused"]["exit_status"]) == (
+        "pass",
+        None,
+    )
 
 
 def test_pygithub_is_named_for_a_second_write_but_not_for_githubs_minute(check):
     ran = check(*GITHUB, "--only", "always-refused,write-then-*", "--", sys.executable, REAL / "pygithub.py")
     assert (ran.rules("fail"), ran.rules("warn")) == ({}, DUPLICATES), ran.output
-    assert (ran.scenarios["always-refused"]["verdict"], ran.scenarios["always-refused"]["exit_status"]) == ("pass", None)
+    assert (ran.scenarios["always-refused"]["verdict"], ran.scenarios["always-refused"]["exit_status"]) == (
+        "pass",
+        None,
+    )
 
 
 def test_an_oauth_client_that_renews_and_rotates_passes(check, node):

@@ -97,7 +97,7 @@ def test_still_retrying_at_the_deadline_only_warns():
 def test_pages_that_are_asked_for_in_the_body_are_not_workers(starts, callers):
     ran = result(0, 1, 2)
     for request, start in zip(ran.requests, starts, strict=True):
-        request.update(path="/search", query="", page={"start": start})
+        request.update(path="/search", query="", succeeded=True, page={"start": start})
     assert ran.callers == callers
 
 
