@@ -151,7 +151,7 @@ class Outbox:
 
 def outbox_of(sandbox: Sandbox) -> Outbox:
     if "outbox" not in sandbox.scratch:
-        sandbox.scratch["outbox"] = Outbox(sandbox.scratch["settings"])
+        sandbox.scratch["outbox"] = Outbox(sandbox.scratch.get("settings") or Settings())  # none once it is deleted
     outbox: Outbox = sandbox.scratch["outbox"]
     return outbox
 

@@ -112,7 +112,9 @@ class Recorder:
     def _replace(self, content: bytes) -> None:
         draft = self._path.with_name(f".{self._path.name}.{os.getpid()}.tmp")
         try:
-            draft.write_bytes(content)
+            draft.unlink(missing_ok=True)
+            with draft.open("xb") as file:
+                file.write(content)
             draft.replace(self._path)
         finally:
             draft.unlink(missing_ok=True)
