@@ -86,7 +86,7 @@ class Canned:
             yield "events", "The operation declares no stream."
         value, reply = self._built(answer)
         if isinstance(value, Script):
-            found = answer.streamer.problem(value, lenient=bool(self._answers.chat))
+            found = answer.streamer.problem(value)
         elif is_json(answer.media_type or JSON) or type(self._body) in (dict, list):
             is_raw = value is ABSENT and type(self._body) in (str, bytes)
             value = parsed(reply.body.decode(errors="replace")) if is_raw else self._body if value is ABSENT else value

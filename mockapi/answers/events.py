@@ -79,11 +79,11 @@ class Events:
         found = {name: int(it) if name == "retry" and re.fullmatch("[0-9]{1,9}", it) else it for name, it in fields}
         return found | ({"data": "\n".join(data)} if data else {})
 
-    def problem(self, event: Any, *, lenient: bool = False) -> str | None:
-        """Why the document does not allow an event. `lenient` takes `nullable` as its author meant it."""
+    def problem(self, event: Any) -> str | None:
+        """Why the document does not allow an event."""
         event = self.read(event)
         if not self.is_sse:
-            return problem(self.schemas, self.schema, event, lenient)
+            return problem(self.schemas, self.schema, event)
         if "data" not in event or event["data"] == "[DONE]":
             return None
         data = event["data"]
@@ -91,10 +91,10 @@ class Events:
         if self.has_fields:
             ids = [{"id": it} for it in (as_text(event["id"]), parsed(event["id"]))] if "id" in event else [{}]
             tries = [event | own | {"data": it} for it in tries for own in ids]
-        problems = [problem(self.schemas, self.schema, it, lenient) for it in tries]
+        problems = [problem(self.schemas, self.schema, it) for it in tries]
         if all(problems):
             return problems[0]
-        return problem(self.schemas, self.data_schema(event), parsed(data), lenient) if self.has_fields else None
+        return problem(self.schemas, self.data_schema(event), parsed(data)) if self.has_fields else None
 
     def data_schema(self, event: dict[str, Any]) -> Any:
         """The schema of the JSON in a server-sent event's data."""
@@ -117,7 +117,7 @@ def parsed(value: Any) -> Any:
     return value
 
 
-def problem(schemas: Schemas, schema: Any, value: Any, lenient: bool = False) -> str | None:
-    for error in schemas.validator(schema, "request" if lenient else "response").iter_errors(value):
+def problem(schemas: Schemas, schema: Any, value: Any) -> str | None:
+    for error in schemas.validator(schema, "response").iter_errors(value):
         return f"At /{'/'.join(map(str, error.instance_path))}, {error.message[-200:]}."
     return None

@@ -28,7 +28,7 @@ def flowing(
         with blamed():
             async for value in values if isinstance(values, AsyncIterator) else _each(values):
                 last = streamer.events.of(value if type(value) is bytes else to_builtins(value, str_keys=True))
-                if type(last) is not bytes and (problem := streamer.events.problem(last, lenient=bool(chat))):
+                if type(last) is not bytes and (problem := streamer.events.problem(last)):
                     raise ValueError(f"Its event breaks the document. {problem}")
                 yield streamer.events.write(chat.named(last) if chat else last)
         for event in chat.ending(last) if chat else ():

@@ -67,8 +67,8 @@ class Streamer:
         values = self.events.split(value) if type(value) is str else value if type(value) is list else [value]
         return Script([self.events.of(it) for it in values], len(values), bool(self._setup.ids and self.events.is_sse))
 
-    def problem(self, script: Script, *, lenient: bool = False) -> str | None:
-        found = ((n, self.events.problem(it, lenient=lenient)) for n, it in enumerate(script.events, 1))
+    def problem(self, script: Script) -> str | None:
+        found = ((n, self.events.problem(it)) for n, it in enumerate(script.events, 1))
         return next((f"Event {number}: {problem}" for number, problem in found if problem), None)
 
     def example(self) -> Script | None:

@@ -32,11 +32,8 @@ def examples_of(holder: dict[str, Any], key: str = "value") -> dict[str, Any]:
 def children_of(schemas: Schemas, schema: Any) -> list[tuple[str, Any]]:
     """Where a parent has the discriminator and no `oneOf`, the schemas that extend it, each with its tag."""
     parent = _identity(schemas, schema)
-    if (
-        type(parent) is not dict
-        or "discriminator" not in parent
-        or not (discriminator := schemas.discriminator(parent))
-    ):
+    discriminator = schemas.discriminator(parent) if type(parent) is dict and "discriminator" in parent else {}
+    if not discriminator:
         return []
     mapping = discriminator["mapping"] if type(discriminator.get("mapping")) is dict else {}
     mapped = [(tag, schemas.target({"$ref": ref})) for tag, ref in mapping.items()]

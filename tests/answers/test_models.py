@@ -9,9 +9,10 @@ from pathlib import Path
 import anthropic
 import openai
 import pytest
+from jsonschema import Draft202012Validator
 
 from mockapi.control.launch import launch
-from tests.answers.shapes import SSE, events, post
+from tests.answers.shapes import COUNT, SSE, TEXT, array, events, post, record
 from tests.support import write
 
 HERE = Path(__file__).parent
@@ -21,7 +22,7 @@ ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
 @contextmanager
 def serving(folder, dialect):
     with launch(
-        write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect, "streams": dialect})
+        write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect})
     ) as server:
         yield server
 
@@ -139,3 +140,15 @@ def test_a_stream_that_the_document_writes_out_is_kept(serve):
 
     sent = serve(paths, streams="openai").post("/chat/completions", {"stream": True})
     assert [it["data"] for it in events(sent)] == ['{"n": 1}', '{"n": 2}', "[DONE]"]
+
+
+def test_chunks_keep_to_a_closed_schema_and_the_text_is_the_member_s_example(serve):
+    closed = {"additionalProperties": False}
+    choice = record("delta", index=COUNT, delta=record(role=TEXT, content=TEXT), finish_reason=TEXT) | closed
+    chunk = record("id", "region", id=TEXT, region=TEXT, choices=array(choice)) | closed
+    whole = record(choices=array(record(message=record(content=TEXT | {"example": "Good day"}))))
+    paths = {"/talk": post({"content": {"application/json": {"schema": whole}, SSE: {"itemSchema": chunk}}})}
+
+    chunks = [json.loads(it["data"]) for it in events(serve(paths, dialect="openai").post("/talk", {"stream": True}))[:-1]]
+    assert all(map(Draft202012Validator(chunk).is_valid, chunks))
+    assert "".join(it["choices"][0]["delta"].get("content", "") for it in chunks) == "Good day"
