@@ -14,7 +14,7 @@ from mockapi.handlers.call import Call
 from mockapi.spec import Operation, Parameter
 from mockapi.spec.media import JSON, is_json, is_xml
 from mockapi.spec.samples import Sampler, examples_of
-from mockapi.spec.writing import write_body, write_parameter
+from mockapi.spec.writing import whole_schema, write_body, write_parameter
 lazy from mockapi.answers.echo import Echo
 lazy from mockapi.answers.events import parsed
 lazy from mockapi.answers.meanings import truthful
@@ -41,8 +41,9 @@ class Answer:
         self._servers, self._streams = servers, streams
         self.operation, self.status, self.schemas = operation, status, operation.schemas
         self.response = operation.response(status) or {}
-        self.media_type, self.content, self.schema = media_type, content, content.get("schema")
+        self.media_type, self.content = media_type, content
         self.is_stream = is_stream(media_type or "")
+        self.schema = content.get("schema") if self.is_stream else whole_schema(content)
         self._by_path: dict[tuple[int, str], Reply] = {}
         self.value = lru_cache(maxsize=16)(self._value)
         self.static = lru_cache(maxsize=16)(self._static)
@@ -178,7 +179,9 @@ class Answer:
         if not is_json(self.media_type or JSON):
             is_markup = is_xml(self.media_type or "") and "string" not in self.schemas.types(self.schema)
             texts = (it for it in self.examples.values() if type(it) is str and (not is_markup or "<" in it))
-            return next(texts, None) or self._truthful(sampler.described(self.content, "text"))
+            return next(texts, None) or self._truthful(
+                sampler.described(self.content | {"schema": self.schema}, "text")
+            )
         offered = {name: {"value": each} for name, each in self.examples.items()}
         return self._truthful(self._local(sampler.described({"schema": self.schema, "examples": offered})))
 

@@ -13,6 +13,7 @@ from mockapi.answers.accept import SSE
 from mockapi.spec.keywords import as_text
 from mockapi.spec.media import essence
 from mockapi.spec.schemas import Schemas
+from mockapi.spec.violations import explain
 
 FIELDS = ("event", "id", "retry", "data")
 DONE = b"data: [DONE]\n\n"
@@ -118,6 +119,5 @@ def parsed(value: Any) -> Any:
 
 
 def problem(schemas: Schemas, schema: Any, value: Any) -> str | None:
-    for error in schemas.validator(schema, "response").iter_errors(value):
-        return f"At /{'/'.join(map(str, error.instance_path))}, {error.message[-200:]}."
-    return None
+    faults = explain(schemas, schema, value, "body", direction="response")
+    return f"At {faults[0].pointer[-200:] or '/'}, the value {faults[0].message}." if faults else None

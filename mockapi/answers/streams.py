@@ -91,19 +91,27 @@ class Streamer:
     def made(self, random: Random, *, examples: bool = True) -> Script:
         events, whole = self.events, self._schemas.flat(self._content.get("schema"))
         sampler = Sampler(self._schemas, "response", random, examples=examples, ok=True)
-        kinds = [it for _, it in samples_by_kind(sampler, events.schema, MOST_DISTINCT)]
-        kinds = [it for it in kinds if not re.search("(?i)error|fail", _label(it))] or kinds
-        count = max(USUAL_COUNT, len(kinds), min(int(whole.get("minItems", 0)), 10_000))
+        item = self._schemas.flat(events.schema)
+        shown = [it for it in (item.get("example"), *item.get("examples", ())) if it is not None and examples]
+        shown = [it for it in shown if self._schemas.fits(it, events.schema, "response")]
+        kinds = self._kinds(sampler)
+        count = max(
+            len(shown) if len(shown) > 1 else USUAL_COUNT, len(kinds), min(int(whole.get("minItems", 0)), 10_000)
+        )
         count = self._setup.events or min(count, int(whole.get("maxItems", count)))
         size = min(count, MOST_DISTINCT)
-        if len(kinds) > 1:
-            values = sorted(kinds, key=lambda it: _has(_LAST, it) - _has(_FIRST, it))
+        if len(shown) > 1:
+            values = shown
+        elif len(kinds) > 1:
+            sampler.use_examples = False
+            more = (it for _ in range(size) for it in self._kinds(sampler) if not _place(it))
+            values = sorted([*kinds, *islice(more, max(0, size - len(kinds)))], key=_place)
         elif not events.schema:
             texts = [believable("text", "", random) for _ in range(size)]
             values = [it if events.is_sse else {"text": it} for it in texts]
         elif type(first := sampler.sample(events.schema, "text")) is dict:
             variety = Variety(self._schemas, events.schema, str(random.random()), first)
-            values = list(variety.many(size, NOW))
+            values = [*shown, *variety.many(size - len(shown), NOW)]
         else:
             sampler.use_examples = False
             values = [first, *(sampler.sample(events.schema, "text") for _ in range(size - 1))]
@@ -112,6 +120,11 @@ class Streamer:
         values = [self._plain(it) if events.has_fields and type(it) is dict else {"data": it} for it in values]
         numbered = self._setup.ids is not False and not any(events.problem(it | {"id": "1"}) for it in values[:20])
         return Script(values, count, numbered)
+
+    def _kinds(self, sampler: Sampler) -> list[Any]:
+        """An event of each alternative. Errors are for faults to send."""
+        kinds = [it for _, it in samples_by_kind(sampler, self.events.schema, MOST_DISTINCT)]
+        return [it for it in kinds if not re.search("(?i)error|fail", _label(it))] or kinds
 
     def _plain(self, event: dict[str, Any]) -> dict[str, Any]:
         """A made-up name would hide an event from `onmessage`, and a made-up `retry` would change the client."""
@@ -171,10 +184,11 @@ def _label(value: Any) -> str:
     """What an event calls its kind."""
     if type(value) is not dict:
         return str(value)
-    return str(next((value[it] for it in ("event", "type", "kind", "object") if it in value), value.get("data", "")))[
-        :60
-    ]
+    names = (it for it in ("event", "type", "kind", "object", "data") if type(value.get(it)) is str)
+    return str(value.get(next(names, ""), ""))[:60]
 
 
-def _has(words: str, value: Any) -> int:
-    return bool(re.search(rf"(?i)(?<![a-z])({words})", _label(value)))
+def _place(event: Any) -> int:
+    """-1 for one that opens a stream, 1 for one that closes it, and 0 for the rest."""
+    is_first, is_last = (bool(re.search(rf"(?i)(?<![a-z])({it})", _label(event))) for it in (_FIRST, _LAST))
+    return is_last - is_first

@@ -127,7 +127,9 @@ class _Form:
                     del record[name]
         if self.validator.is_valid(record) or not self._is_sound:
             return record
-        at_fault = {it.instance_path[0] for it in self.validator.iter_errors(record) if it.instance_path}
+        at_fault = {
+            it.path[0] for it in self.schemas.explainer(self.variety._schema, "response").faults(record) if it.path
+        }
         record |= {name: it for name, it in self.model.items() if name in at_fault}
         return record if self.validator.is_valid(record) else dict(self.model)
 

@@ -9,6 +9,7 @@ from mockapi.engine.engine import Engine
 from mockapi.engine.route import Route
 from mockapi.fixture.model import ErrorShape
 from mockapi.limits.template import variables
+from mockapi.spec import operations_in
 from mockapi.spec.media import essence
 
 ALWAYS = ("invalid_request", "not_found")
@@ -24,8 +25,7 @@ KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "i
 def served_document(engine: Engine) -> dict[str, Any]:
     """The mocked API's document, with each answer and refusal that the mock can add to an operation."""
     profile, document = engine.profile, engine.profile.document.published()
-    items = (it | it.get("additionalOperations", {}) for it in document["paths"].values())
-    for entry in (each for item in items for each in item.values() if "responses" in each):
+    for entry in operations_in(document):
         operation, responses = profile.document.operations[entry["operationId"]], entry["responses"]
         route = engine.routes[operation]
         _add_answers(responses, profile.behaviour.answers(operation), route)

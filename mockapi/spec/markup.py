@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from mockapi.spec.errors import MalformedBody
 from mockapi.spec.keywords import SCHEMAS, as_text
-from mockapi.spec.media import MAX_BODY_DEPTH
+from mockapi.spec.media import MAX_BODY_DEPTH, MAX_BODY_VALUES
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import typed
 
@@ -38,6 +38,8 @@ class _Element(Struct):
 
 def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
     """Plain data, typed by the schema as a form's fields are."""
+    if data.count(b"<") - data.count(b"</") > MAX_BODY_VALUES:
+        raise MalformedBody(f"the body has more than {MAX_BODY_VALUES:,} elements")
     open_elements = [_Element("", {})]
 
     def start(name: str, attributes: dict[str, str]) -> None:
@@ -80,11 +82,6 @@ def _node_type(hints: dict[str, Any], is_list: bool) -> str:
     return str(hints.get("nodeType", "attribute" if hints.get("attribute") else usual))
 
 
-def _item_schema(schema: Any, index: int, schemas: Schemas) -> Any:
-    placed = schemas.keyword(schema, "prefixItems") or ()
-    return placed[index] if index < len(placed) else schemas.items(schema)
-
-
 def _value(element: _Element, schema: Any, schemas: Schemas) -> Any:
     types, text = schemas.types(schema), element.text
     if element.attributes.get("nil") in ("true", "1") and not element.nodes and "nil" not in schemas.members(schema):
@@ -97,7 +94,7 @@ def _value(element: _Element, schema: Any, schemas: Schemas) -> Any:
         return [
             _scalar(it, item, schemas) if isinstance(it, str) else _value(it, item, schemas)
             for index, it in enumerate(_in_order(element) if has_text else element.children)
-            for item in [_item_schema(schema, index, schemas)]
+            for item in [schemas.items(schema, index)]
         ]
     unclaimed: dict[str, list[_Element]] = {}
     for child in element.children:
@@ -168,7 +165,7 @@ def _element(value: Any, schema: Any, name: str, schemas: Schemas) -> str:
 def _inside(value: Any, schema: Any, name: str, attributes: dict[str, str], schemas: Schemas) -> str:
     """What a value puts inside its element, whose `attributes` it may add to."""
     if type(value) is list:
-        parts = [(it, _item_schema(schema, index, schemas), name) for index, it in enumerate(value)]
+        parts = [(it, schemas.items(schema, index), name) for index, it in enumerate(value)]
     elif type(value) is dict:
         parts = [(it, schemas.member(schema, key), key or "_") for key, it in value.items()]
     else:

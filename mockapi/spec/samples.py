@@ -55,7 +55,7 @@ class Sampler:
         self.direction: Direction = direction
         self._open: list[Any] = []
         self._size = 0
-        self._lean = self._trusting = self._repairing = False
+        self._lean = self._trusting = self._repairing = self._shallow = False
         self._solved: dict[int, tuple[Schemas, Any] | None] | None = {}
         self._who, self._holder = random.randrange(THINGS), ""
 
@@ -69,13 +69,15 @@ class Sampler:
 
     def sample(self, schema: Any, name: str = "") -> Any:
         """A schema that nothing we try can satisfy gets the last try."""
+        self._shallow = False
         for attempt in range(ATTEMPTS):
-            self._size, self._lean = 0, attempt >= ATTEMPTS // 3 and attempt % 2 == 1
+            self._size, self._lean = 0, self._shallow or (attempt >= ATTEMPTS // 3 and attempt % 2 == 1)
             self._trusting = attempt == 0  # only the whole is checked, which spares a validator for each alternative
             self._repairing = attempt >= 2
             value = self._value(schema, name)
-            if self._fits(value, schema) or self._size > MAX_SIZE:
+            if self._fits(value, schema) or (self._shallow and self._size > MAX_SIZE):
                 break
+            self._shallow |= self._size > MAX_SIZE
         return value
 
     def _value(self, schema: Any, name: str) -> Any:
@@ -147,17 +149,24 @@ class Sampler:
         if not self.use_examples:
             self.random.shuffle(branches)
         branches.sort(key=lambda pair: (self._is_open(pair[0]), self.schemas.types(pair[0]) == {"null"}))
+        if self._shallow:  # an attempt ran away into alternatives that need further ones
+            branches.sort(key=lambda pair: self._nested_needs(pair[1]))
         was_lean = self._lean
         # Optional members are what usually tells alternatives apart, and sometimes what makes two of them match.
         for self._lean in (was_lean, not was_lean):
             for branch, whole in branches:
                 value = self.tagged(self._value(whole, name), flat, branch)
+                value = self._set_apart(value, branch, schema) if self._shallow else value
                 if self._trusting or self._fits(value, schema):
                     self._lean = was_lean
                     return value
         self._lean = was_lean
         branch, whole = branches[0]
         return self._set_apart(self.tagged(self._value(whole, name), flat, branch), branch, schema)
+
+    def _nested_needs(self, flat: Schema) -> int:
+        needed = (self.schemas.types(self.schemas.member(flat, name)) for name in flat.get("required", ()))
+        return sum("object" in types for types in needed)
 
     def _set_apart(self, value: Any, chosen: Any, schema: Any) -> Any:
         """A value that fits several alternatives of a `oneOf` is ruled out of the others by a null that they forbid."""

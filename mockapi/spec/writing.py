@@ -1,8 +1,9 @@
 """Write values as they travel: parameters in their styles, and bodies in their media types."""
 
 import io
+import re
 from base64 import b64decode
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 from typing import Any
@@ -12,7 +13,7 @@ lazy import csv
 from msgspec import json
 lazy import yaml
 
-from mockapi.spec.decoding import form_parameters
+from mockapi.spec.forms import form_parameters
 from mockapi.spec.keywords import as_text
 from mockapi.spec.markup import write_xml
 from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml
@@ -61,7 +62,15 @@ _WILDCARDS = {
 
 def concrete(media_type: str) -> str:
     """A media type that can be sent, for one that may be a range."""
+    if essence(media_type).startswith("multipart/"):
+        return f"{essence(media_type).replace('*', 'mixed')}; boundary={BOUNDARY}"
     return _WILDCARDS.get(essence(media_type), "application/octet-stream") if "*" in media_type else media_type
+
+
+def whole_schema(content: dict[str, Any]) -> Any:
+    """Of a whole body, where OpenAPI 3.2 may describe only the items of a sequence."""
+    is_itemised = "itemSchema" in content and "schema" not in content
+    return {"type": "array", "items": content["itemSchema"]} if is_itemised else content.get("schema")
 
 
 def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> bytes:
@@ -78,11 +87,28 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> by
         return urlencode({name: as_text(each) for name, each in value.items()}).encode()
     if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
         return b"".join(json.encode(each) + b"\n" for each in (value if type(value) is list else [value]))
+    if kind.startswith("multipart/"):
+        named = list(value.items()) if type(value) is dict else None
+        return _multipart(named or [(None, it) for it in (value if type(value) is list else [value])], schema, schemas)
     if kind.endswith("yaml") and type(value) is not str:
         return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
     if kind == "text/csv" and type(value) in (list, dict):
         return _table(value if type(value) is list else [value])
     return as_text(value).encode()
+
+
+def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Schemas) -> bytes:
+    body = ""
+    for name, value in parts:
+        is_file = schemas.is_binary(schemas.items(schema) if name is None else schemas.member(schema, name))
+        kind = "application/octet-stream" if is_file else JSON if type(value) in (dict, list) else None
+        head = f"Content-Type: {kind}\r\n" if kind else ""
+        if name is not None:
+            name, filename = re.sub('["\r\n]', lambda it: quote(it[0]), name), '; filename="example"' * is_file
+            head = f'Content-Disposition: form-data; name="{name}"{filename}\r\n{head}'
+        text = as_text(value).replace(f"--{BOUNDARY}", f"- -{BOUNDARY}")
+        body += f"--{BOUNDARY}\r\n{head}\r\n{text}\r\n"
+    return f"{body}--{BOUNDARY}--\r\n".encode()
 
 
 def _table(rows: list[Any]) -> bytes:
@@ -152,7 +178,7 @@ def example_request(operation: Operation, *, optional: bool = False) -> Request:
 
 
 def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) -> tuple[str, bytes]:
-    value, schemas = sampler.described(content), sampler.schemas
+    value, schemas = sampler.described(content | {"schema": whole_schema(content)}), sampler.schemas
     if essence(media_type) not in (FORM, MULTIPART) or type(value) is not dict:
         return media_type, write_body(value, media_type, content.get("schema"), schemas)
     declared = {each.name: each for each in form_parameters(content, schemas)}
@@ -163,11 +189,7 @@ def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) ->
         pairs += write_parameter(field, each) if field and not as_json else [(name, as_text(each))]
     if essence(media_type) == FORM:
         return FORM, urlencode(pairs).encode()
-    body = ""
-    for name, text in pairs:
-        filename = '; filename="example"' if name in declared and schemas.is_binary(declared[name].schema) else ""
-        body += f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"{filename}\r\n\r\n{text}\r\n'
-    return f"{MULTIPART}; boundary={BOUNDARY}", f"{body}--{BOUNDARY}--\r\n".encode()
+    return media_type, _multipart(pairs, content.get("schema"), schemas)
 
 
 def _subscripted(name: str, value: Any) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Which status, media type and example a call gets."""
 
 import json
+from email import message_from_bytes
 
 import pytest
 
@@ -10,7 +11,6 @@ from tests.support import write
 
 JSON = "application/json"
 PORT = "application/vnd.port+json"
-BINARY = {"schema": TEXT | {"format": "binary"}}
 
 
 @pytest.mark.parametrize(
@@ -151,3 +151,11 @@ def test_an_error_s_enum_has_the_value_that_means_its_status(serve, values, expe
     answers = [api.post("/it", data="{", content_type=JSON), refused, *asked]
     assert [it.json["error"]["type"] for it in answers] == expected.split()
     assert [json.loads(it.text)["error"]["status"] for it in answers] == [400, 429, 404, 500]
+
+
+def test_a_multipart_answer_has_a_part_for_each_item(serve):
+    response = serve({"/it": get({"multipart/mixed": {"itemSchema": record(n=COUNT)}})}).get("/it")
+    message = message_from_bytes(f"Content-Type: {response.content_type}\r\n\r\n".encode() + response.data)
+
+    parts = [(it.get_content_type(), list(json.loads(it.get_payload()))) for it in message.get_payload()]
+    assert parts == [(JSON, ["n"])] * 2

@@ -116,3 +116,12 @@ def test_a_text_is_made_to_match_a_pattern(pattern):
 def test_a_pattern_that_multiplies_is_cut_short(capped):
     assert len(matching("^(((a{999}){999}){999}){999}$", Random(0), 1)) <= 10_000
     matching("(" * 5000 + "a" + ")" * 5000, Random(0), 1)
+
+
+def test_overlapping_alternatives_that_need_each_other_still_give_a_sample(capped):
+    def choice(number):
+        deeper = [record("x", x=ref(f"S{(number + it) % 30}"), **{f"m{it}": TEXT}) for it in (1, 2, 3)]
+        return {"oneOf": [*deeper, record(a=TEXT), record(a=TEXT, b=TEXT)]}
+
+    value, warnings = answered(ref("S0"), **{f"S{it}": choice(it) for it in range(30)})
+    assert (type(value), warnings) == (dict, [])

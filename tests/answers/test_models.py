@@ -21,9 +21,7 @@ ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
 
 @contextmanager
 def serving(folder, dialect):
-    with launch(
-        write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect})
-    ) as server:
+    with launch(write(folder, "mock.json", {"spec": str(HERE / "models.yaml"), "dialect": dialect})) as server:
         yield server
 
 
@@ -149,6 +147,8 @@ def test_chunks_keep_to_a_closed_schema_and_the_text_is_the_member_s_example(ser
     whole = record(choices=array(record(message=record(content=TEXT | {"example": "Good day"}))))
     paths = {"/talk": post({"content": {"application/json": {"schema": whole}, SSE: {"itemSchema": chunk}}})}
 
-    chunks = [json.loads(it["data"]) for it in events(serve(paths, dialect="openai").post("/talk", {"stream": True}))[:-1]]
+    chunks = [
+        json.loads(it["data"]) for it in events(serve(paths, dialect="openai").post("/talk", {"stream": True}))[:-1]
+    ]
     assert all(map(Draft202012Validator(chunk).is_valid, chunks))
     assert "".join(it["choices"][0]["delta"].get("content", "") for it in chunks) == "Good day"

@@ -63,6 +63,12 @@ def test_an_example_is_sent_event_by_event(serve, media_type, example, expected)
     assert serve({"/it": get({media_type: {"example": example}})}).get("/it").text == expected
 
 
+def test_the_examples_of_an_item_s_schema_are_the_events(serve):
+    shown = [{"n": 3}, {"n": 1}]
+
+    assert data(serve({"/it": get({SSE: {"itemSchema": record(n=COUNT) | {"examples": shown}}})}).get("/it")) == shown
+
+
 def test_an_example_that_breaks_its_schema_is_passed_over(serve):
     api = serve({"/it": get({SSE: {"itemSchema": TICK, "example": 'data: {"price": 0}\n\n'}})})
 
