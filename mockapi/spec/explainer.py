@@ -20,7 +20,7 @@ THOROUGH_STEPS = 2_000
 
 CHECKED_LEVELS = 12
 FEW_MEMBERS = 16
-"""Below that many levels, what has so few members is entered unasked, or a large leaf would be checked at every level."""
+"""Past that depth, a value with so few members is entered unasked. Else a large one is checked again at each level."""
 
 _DEFS = "#/$defs/"
 

@@ -22,6 +22,7 @@ NESTING = frozenset(_ONE | _LISTED | _NAMED)
 _BESIDE_REF = {"$ref", "description", "default", "example", "nullable", "x-nullable", "readOnly", "writeOnly", "xml"}
 _OLDER = {"exclusiveMinimum", "exclusiveMaximum", "items", "discriminator", "dependencies", "examples"}
 _OLDER |= {"x-example", "collectionFormat"}
+_MENDED = {"nullable", "x-nullable", "pattern", "enum", "example", "default"}
 _NUMBERS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 _COUNTS = {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
 _COUNTS |= {"minContains", "maxContains"}
@@ -68,7 +69,8 @@ def upgraded(written: Schema, *, legacy: bool) -> Schema:
             del schema[keyword]
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(map(as_text, schema["required"])))
-    _upgrade_type(schema, legacy)
+    if schema.get("type", "null") not in TYPES or not _MENDED.isdisjoint(schema):
+        _upgrade_type(schema, legacy)
     return schema
 
 

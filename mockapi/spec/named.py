@@ -58,8 +58,9 @@ class NamedSchemas(Mapping[str, Any]):
         if type(node) is not dict:
             return node if type(node) is bool else {}
         schema = upgraded(node, legacy=self._legacy)
-        for keyword in NESTING.intersection(schema):
-            schema[keyword] = map_subschemas(keyword, schema[keyword], lambda each: self.rewritten(each, file, where))
+        for keyword, value in schema.items():
+            if keyword in NESTING:
+                schema[keyword] = map_subschemas(keyword, value, lambda each: self.rewritten(each, file, where))
         if "$ref" in node or "$dynamicRef" in node or "$recursiveRef" in node:
             self._link(schema, node, file, where)
         if "discriminator" in schema:
