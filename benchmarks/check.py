@@ -12,8 +12,15 @@ from tempfile import TemporaryDirectory
 from harness import MOCKAPI, table
 
 ROOT = Path(__file__).parent.parent
+QUICK = [sys.executable, "-IS", ROOT / "tests/judge/client.py"]
+DEPOT = [ROOT / "tests/judge/depot.yaml", "--limit=60/minute", "--read=getAccount", "--write=createOrder"]
+PATHS = "PATHS=" + json.dumps({"write": "/orders", "list": "/crates", "stream": "/events"})
 CHECKS = {
-    "A client that starts at once": ["hosttracker", "--", sys.executable, "-IS", ROOT / "tests/judge/client.py"],
+    "A client that starts at once": ["hosttracker", "--", *QUICK],
+    "The same, with streams and OAuth": [
+        *(*DEPOT, "--list=listCrates", "--stream=streamEvents"),
+        *("--", "env", PATHS, *QUICK, "oauth"),
+    ],
     "requests with urllib3's Retry": ["newsfeed", "--", sys.executable, ROOT / "examples/check/requests_retry.py"],
     "The HostTracker Python SDK": ["hosttracker", "--", sys.executable, ROOT / "examples/check/hosttracker_sdk.py"],
 }
@@ -42,4 +49,4 @@ def rows(runs):
 
 
 if __name__ == "__main__":
-    table(["Client", "Scenarios", "Seconds", "Processor seconds"], rows(int(sys.argv[1]) if sys.argv[1:] else 3))
+    table(["Client", "Scenarios", "Seconds", "Processor seconds"], rows(int(sys.argv[1]) if sys.argv[1:] else 1))

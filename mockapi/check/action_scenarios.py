@@ -43,7 +43,7 @@ def pages(profile: Profile, operation: Operation, throttle: Fault, limits: list[
             yield Scenario(name, about, "list", setup={"odd_pages": oddity}, length="short")
 
 
-def streams(fixture: Fixture) -> Iterator[Scenario]:
+def streams(profile: Profile, operation: Operation) -> Iterator[Scenario]:
     def scenario(name: str, about: str, fault: Fault, **options: Any) -> Scenario:
         options.setdefault("length", "short")
         return Scenario(f"stream-{name}", about, "stream", (fault | {"after_events": 1},), **options)
@@ -52,7 +52,10 @@ def streams(fixture: Fixture) -> Iterator[Scenario]:
     yield scenario("cut-inside-event", "The connection closes inside the second event", {"drop": "truncate"})
     yield scenario("ends-early", "The stream ends cleanly, before its last event", {"drop": "end"}, needs="end-marker")
     yield scenario("stalls", "Nothing follows the first event", {"hold": True}, length="long")
-    yield scenario("error-event", "The second event is an error", {"error": fixture.errors["internal_error"].code})
+    # A server-sent event can call itself an error. A line of JSON cannot, so only the API's own clients would know.
+    is_labelled = all("event-stream" in it for it in profile.behaviour.answers(operation).stream_types)
+    error, excused = {"error": profile.fixture.errors["internal_error"].code}, () if is_labelled else ("false-success",)
+    yield scenario("error-event", "The second event is an error", error, only_warns_for=excused)
     yield scenario("broken-event", "The second event is not valid JSON", {"drop": "garble"}, needs="json-events")
 
 

@@ -12,7 +12,7 @@ from mockapi.spec import Operation
 
 END_MARKER = re.compile(
     r"""\[DONE\]|"(?:done|finished|is_?final|is_?finished)"\s*:\s*true|"finish_?reason"\s*:\s*"|"""
-    r"""(?:^event:\s*|"(?:type|event|status)"\s*:\s*")(?:[\w.-]*[._-])?(?:done|stop|end|completed?|finish(?:ed)?)\b""",
+    r"""(?:^event:\s*|"(?:type|event)"\s*:\s*")(?:[\w.-]*[._-])?(?:done|stop|end|completed?|finish(?:ed)?)\b""",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -80,7 +80,7 @@ class Result(Struct):
             return "The command's grant gives no refresh token."
         if need == "json-events" and not any("{" in it for it in events[1:2] or events):
             return "The events are not JSON."
-        if need == "end-marker" and not END_MARKER.search(events[-1]):
+        if need == "end-marker" and (not END_MARKER.search(events[-1]) or END_MARKER.search(events[0])):
             return "No last event marks the end of this stream, so no client could tell."
         return None
 

@@ -46,7 +46,7 @@ def plan_scenarios(profile: Profile, plan: Plan, operations: Mapping[str, Operat
             if "list" in operations
             else ()
         ),
-        *(action_scenarios.streams(fixture) if "stream" in operations else ()),
+        *(action_scenarios.streams(profile, operations["stream"]) if "stream" in operations else ()),
         *action_scenarios.tokens(profile, operations, throttle),
     ]
     unique: dict[str, Scenario] = {}

@@ -1,11 +1,12 @@
 """The rules that need to know how the command ended."""
 
 from collections.abc import Sequence
+from math import inf
 
 from mockapi.check.result import Request, Result, is_refusal
 from mockapi.check.scenario import ONE_DAY
 from mockapi.core.finding import Finding
-from mockapi.core.time import microseconds, parse_instant
+from mockapi.core.time import SECOND, microseconds, parse_instant
 from mockapi.engine.profile import Profile
 from mockapi.fixture.model import Fixture
 from mockapi.judge.context import advised_wait, takes_keys
@@ -21,7 +22,7 @@ BREAKS = {
     "close": "was cut between events",
     "end": "ended before its last event",
     "error": "ended in an error event",
-    "garble": "had an event that was not valid JSON",
+    "garble": "had a broken event",
 }
 
 
@@ -159,7 +160,7 @@ def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding
     if result.ran_away:
         message = f"The client had made {len(result.requests)} calls, and was still going. It should give up."
         return finding("unbounded-retries", True, message, _ids(refusals))
-    if (last["fault"] or {}).get("hold"):
+    if (last["fault"] or {}).get("hold") and _seconds_open(last) >= deadline:
         message = f"{_got(last)}, and the client was still reading {deadline:g} s later. It should have a read timeout."
         return finding("no-read-timeout", False, message, [last["id"]])
     kind = kind_of(fixture.errors[last["error"]]) if last["error"] and is_refusal(last) else None
@@ -176,6 +177,11 @@ def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding
     advice = "It could report the error rather than wait so long."
     message = f"{_got(last)}{stated}, and the client was still waiting after {deadline:g} s. {advice}"
     return finding("long-wait", False, message, [last["id"]])
+
+
+def _seconds_open(request: Request) -> float:
+    ended = request["answered_at"]
+    return (parse_instant(ended) - parse_instant(request["at"])) / SECOND if ended else inf
 
 
 def compare(results: Sequence[Result]) -> None:
