@@ -1,13 +1,17 @@
 """The starter fixture that `mockapi init` writes."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from mockapi.answers.answers import Answers
 from mockapi.core import bundled
-from mockapi.profiles.generic.inference import infer
+from mockapi.core.wording import printable
+from mockapi.profiles.generic.inference import infer, kept
+from mockapi.profiles.generic.ledger import Ledgers
+from mockapi.profiles.generic.report import inferred
 from mockapi.spec import load_document
 
 TEMPLATE = """\
@@ -37,7 +41,7 @@ sandboxes:
 def starter(path: Path) -> str:
     """Each line that is commented out works as it stands."""
     document = load_document(path)
-    resources = list(infer(document, {}, Answers, []).values())
+    resources, ledgers = list(kept(infer(document, {}, cache(Answers), [])).values()), Ledgers()
     operations = [_quoted(name) for name in document.operations]
     gates = [
         f"# caps: {{{_quoted(it.name)}: 3}}  # a fourth is 403 package_limit"
@@ -55,6 +59,8 @@ def starter(path: Path) -> str:
         text += "\n# These collections were found in the paths. Each keeps what is written to it, sandbox by sandbox.\n"
         text += "# collections:\n"
         text += "".join(f"#   {_quoted(it.name)}: {{state: true}}  # {it.any_operation.path}\n" for it in resources)
+        text += "\n# What was inferred. Keys under `collections` correct any of it.\n"
+        text += "".join(f"# | {printable(line)}\n" for line in inferred([ledgers[it] for it in resources]))
         text += "\n# Starting records: a list of them, or a count of samples.\n"
         text += f"# records:\n#   {_quoted(resources[0].name)}: 5\n"
     if operations:

@@ -1,10 +1,11 @@
 """How a profile looks after a sandbox's records, apart from any call."""
 
-from collections.abc import Collection, Mapping, MutableMapping
+from collections.abc import Collection, Iterable, Mapping, MutableMapping
 from typing import Any
 
 from mockapi.sandbox.records import Record
 from mockapi.sandbox.sandbox import Sandbox
+from mockapi.spec import Operation
 
 
 class Keeper:
@@ -19,6 +20,18 @@ class Keeper:
     def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
         """How much of each of the plans' caps is in use."""
         return {}
+
+    def odd_pages(self, operation: Operation) -> Collection[str]:
+        """The values of a sandbox's `odd_pages` that would change this list."""
+        return ()
+
+    def inferred(self) -> Iterable[str]:
+        """Lines for `mockapi validate`, on what was guessed from the document."""
+        return ()
+
+    def contradictions(self) -> Iterable[str]:
+        """Where the document lets a client write what it does not let an answer show."""
+        return ()
 
     def names(self) -> Collection[str]:
         """The collections that a test can read and set. The two methods below are given only these."""

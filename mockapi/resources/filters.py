@@ -70,10 +70,6 @@ def at_most(name: str) -> Filter:
     return lambda high: within(member(name), high=high)
 
 
-def by_id(ids: Iterable[str]) -> Condition:
-    return among(member("id"), map(str.lower, ids))
-
-
 def one_of(name: str) -> Filter:
     return lambda values: among(member(name), values)
 
@@ -101,14 +97,6 @@ def contains(*names: str) -> Filter:
         return False
 
     return lambda text: Condition(partial(holds, text.lower()))
-
-
-def between(name: str) -> dict[str, Filter]:
-    return {"from": at_least(name), "to": at_most(name)}
-
-
-def updated_since(point: str) -> Condition:
-    return within(member("updated"), int(point.removeprefix("sync-")))
 
 
 def conditions_of(filters: Mapping[str, Filter], params: Mapping[str, Any]) -> list[Condition]:

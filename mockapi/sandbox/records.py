@@ -17,7 +17,8 @@ from mockapi.core.transaction import on_undo
 
 MAX_RECORDS = 200_000
 MAX_BYTES = 128 * 2**20
-"""Of a sandbox's records, written as JSON."""
+"""Of a sandbox's records, written as JSON, and its uploaded files."""
+MAX_PASSING_INDEXES = 12
 
 Record = dict[str, Any]
 SortKey = Callable[[Record], Any]
@@ -51,6 +52,8 @@ class Room(Struct):
 
     records: int = 0
     bytes: int = 0
+    version: int = 0
+    """Changes whenever any record does."""
 
 
 _encode = json.Encoder(enc_hook=lambda value: None).encode
@@ -64,6 +67,7 @@ class Collection:
         self._ids: dict[int, str] = {}
         self._records: dict[int, Record] = {}
         self._indexes: dict[SortKey, list[Position]] = {}
+        self._passing: dict[SortKey, None] = {}
         self._last_number = 0
         self.version = 0
         """Changes whenever a record does."""
@@ -84,8 +88,16 @@ class Collection:
     def get(self, record_id: str) -> Record | None:
         return self._records.get(self._numbers.get(record_id, 0))
 
-    def put(self, record_id: str, record: Record) -> Record:
-        number, size, room = self._numbers.get(record_id, 0), len(_encode(record)), self._room
+    def number(self, record_id: str) -> int:
+        """A record's place in the order of creation."""
+        return self._numbers[record_id]
+
+    def numbered(self, number: int) -> Record:
+        return self._records[number]
+
+    def put(self, record_id: str, record: Record, size: int = 0) -> Record:
+        """`size` spares measuring a record that holds a file."""
+        number, size, room = self._numbers.get(record_id, 0), size or len(_encode(record)), self._room
         if room.records + (not number) > MAX_RECORDS or room.bytes + size - self._sizes.get(number, 0) > MAX_BYTES:
             bounds = f"{MAX_RECORDS} records and {MAX_BYTES >> 20} MiB"
             raise ApiError("mock_full", f"A sandbox holds at most {bounds}. Reset it, or make another.")
@@ -132,10 +144,26 @@ class Collection:
         places = range(high - 1, low - 1, -1) if descending else range(low, high)
         return ((index[place], self._records[index[place][1]]) for place in places[skip:])
 
-    def _index(self, key: SortKey) -> list[Position]:
+    def is_indexed(self, key: SortKey) -> bool:
+        return key in self._indexes
+
+    def passing_index(self, key: SortKey, candidates: Iterable[int] | None = None) -> list[Position]:
+        """An index for a client's own query. Only the latest few are kept.
+
+        `candidates` are the numbers of all the records that the key could file, if they are known.
+        """
+        self._passing.pop(key, None)
+        self._passing[key] = None
+        if len(self._passing) > MAX_PASSING_INDEXES:
+            oldest = next(iter(self._passing))
+            del self._passing[oldest], self._indexes[oldest]
+        return self._index(key, candidates)
+
+    def _index(self, key: SortKey, candidates: Iterable[int] | None = None) -> list[Position]:
         if key not in self._indexes:
+            numbers = self._records if candidates is None else candidates
             self._indexes[key] = sorted(
-                (it, number) for number, record in self._records.items() for it in _values(key, record)
+                (it, number) for number in numbers for it in _values(key, self._records[number])
             )
         return self._indexes[key]
 
@@ -145,6 +173,7 @@ class Collection:
 
     def _set(self, record_id: str, number: int, record: Record | None, size: int) -> None:
         self.version += 1
+        self._room.version += 1
         self._room.bytes += size - self._sizes.pop(number, 0)
         old = self._records.pop(number, None)
         if old is not None:

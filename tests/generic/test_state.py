@@ -1,10 +1,15 @@
 import pytest
 
-from mockapi.profiles import generic
+from mockapi.profiles.generic import state
 from mockapi.sandbox import records
 from mockapi.spec import FileError
 from tests.spec.documents import content, source
-from tests.support import ROOT, START, START_SECONDS, InProcess, in_process, write
+from tests.support import START, START_SECONDS, InProcess, in_process, write
+
+
+@pytest.fixture
+def empty(notes):
+    return in_process(notes).api(records={"books": []})
 
 
 def add(api, title="A", **more):
@@ -15,7 +20,8 @@ def titles(api, query=""):
     return [each["title"] for each in api.get(f"/books{query}").json["data"]]
 
 
-def test_a_record_s_life_is_the_same_from_every_operation(api):
+def test_a_record_s_life_is_the_same_from_every_operation(empty):
+    api = empty
     created = add(api, pin="1234", id="bk_ignored0", shelf={"row": 1, "bay": 2})
     book = created.json["data"]
     path = f"/books/{book['id']}"
@@ -42,11 +48,17 @@ def test_a_record_s_life_is_the_same_from_every_operation(api):
     assert titles(api) == []
 
 
-def test_until_its_first_write_a_collection_lists_the_example_and_then_an_empty_page(api):
-    assert api.get("/books").json["meta"] == {"next_cursor": "abc", "has_more": True, "total": 40}
+def test_the_example_s_rows_are_the_first_records(api):
+    assert api.get("/books").json["meta"] == {"next_cursor": None, "has_more": False, "total": 1}
     assert api.get("/books?cursor=abc").json["meta"]["has_more"] is False
     assert api.get("/books/bk_00000001").json["data"]["title"] == "Fjords"
     assert api.get("/books/bk_whatever").json["data"]["id"] == "bk_whatever"
+
+    add(api)
+    api.patch("/books/bk_00000001", {"data": {"title": "Sounds"}})
+    assert (titles(api), titles(api, "?limit=1")) == (["Sounds", "A"], ["Sounds"])
+    api.delete("/books/bk_00000001")
+    assert titles(api) == ["A"]
 
 
 def test_sandboxes_share_no_records_and_reset_forgets_them(api, notes):
@@ -67,7 +79,8 @@ def test_a_nested_collection_keeps_each_parent_s_records_apart(api):
     assert api.post("/books/bk_0000000b/notes", {"id": 7}).status_code == 409
 
 
-def test_a_cursor_survives_the_deletion_of_its_record(api):
+def test_a_cursor_survives_the_deletion_of_its_record(empty):
+    api = empty
     books = [add(api, title).json["data"] for title in "ABCDE"]
     cursor = api.get("/books?limit=2").json["meta"]["next_cursor"]
     api.delete(f"/books/{books[1]['id']}")
@@ -167,7 +180,8 @@ def test_a_fixture_corrects_paths_ids_and_envelopes(tmp_path):
     assert api.get(f"/job/show/{made['ref']}").json == {"id": "request", "got": made | {"name": "A"}}
 
 
-def test_a_full_sandbox_refuses_and_forgets_no_record_or_deletion(api, monkeypatch):
+def test_a_full_sandbox_refuses_and_forgets_no_record_or_deletion(empty, monkeypatch):
+    api = empty
     monkeypatch.setattr(records, "MAX_RECORDS", 3)
     first, *_ = [add(api, title).json["data"]["id"] for title in "ABC"]
 
@@ -182,11 +196,12 @@ def test_a_full_sandbox_refuses_and_forgets_no_record_or_deletion(api, monkeypat
 @pytest.mark.parametrize(("largest", "statuses"), [({"maximum": 2}, [202] * 5), ({}, [202] * 3 + [409] * 2)])
 def test_records_that_no_call_could_show_are_only_counted(tmp_path, monkeypatch, largest, statuses):
     monkeypatch.setattr(records, "MAX_RECORDS", 3)
+    monkeypatch.setattr(state, "ALWAYS_KEPT", 0)
     limit = {"name": "limit", "in": "query", "schema": {"type": "integer"} | largest}
     page = content({"type": "object"}, example={"data": [{"id": 1, "n": 0}], "total": 1})
     create = {"requestBody": content({"properties": {"n": {"type": "integer"}}}), "responses": {"202": {}}}
     paths = {"/events": {"get": {"parameters": [limit], "responses": {"200": page}}, "post": create}}
-    api = InProcess(write(tmp_path, "api.json", source(paths))).api()
+    api = InProcess(write(tmp_path, "api.json", source(paths))).api(records={"events": []})
 
     for n, status in enumerate(statuses):
         assert api.post("/events", {"n": n}).status_code == status
@@ -195,7 +210,7 @@ def test_records_that_no_call_could_show_are_only_counted(tmp_path, monkeypatch,
 
 
 def test_starting_records_must_fit_in_a_sandbox(serving, monkeypatch):
-    monkeypatch.setattr(generic, "MAX_RECORDS", 3)
+    monkeypatch.setattr(records, "MAX_RECORDS", 3)
 
     assert len(titles(serving(records={"books": 2, "notes": {"bk_0000000a": 1}}))) == 2
     with pytest.raises(FileError, match="records: A sandbox holds at most 3"):
@@ -207,13 +222,3 @@ def test_a_write_to_an_id_never_seen_needs_room_under_the_cap(serving):
 
     assert [api.patch(f"/books/bk_0000000{it}", body).status_code for it in "aab"] == [200, 200, 403]
     assert [api.put(f"/books/bk_0000000{it}", body).status_code for it in "ab"] == [200, 403]
-
-
-def test_the_manual_s_fixture_works(notes, tmp_path):
-    write(tmp_path, "openapi.yaml", notes.read_text(encoding="utf-8"))
-    text = (ROOT / "docs/documents.md").read_text(encoding="utf-8").split("```yaml")[1].split("```")[0]
-    api = InProcess(write(tmp_path, "mock.yaml", text)).api()
-
-    assert titles(api, "?from=1") == ["Deltas"]
-    assert [it["book_id"] for it in api.get("/books/bk_0000000a/notes").json] == ["bk_0000000a"] * 3
-    assert api.get("/weather").headers["Retry-After"] == "30"

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from msgspec import json
+
+from mockapi.answers.links import STAND_IN
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem
 from mockapi.core.wording import not_one_of
@@ -13,7 +16,9 @@ def list_collections(asked: Asked) -> Any:
 
 
 def get_records(asked: Asked) -> Any:
-    return {"records": list(asked.engine.profile.behaviour.keeper.open(asked.sandbox, _name(asked)).values())}
+    records = list(asked.engine.profile.behaviour.keeper.open(asked.sandbox, _name(asked)).values())
+    origin = json.encode(asked.origin)[1:-1]  # escaped, since it comes from a header
+    return {"records": json.decode(json.encode(records).replace(STAND_IN, origin))}
 
 
 def set_records(asked: Asked) -> Any:

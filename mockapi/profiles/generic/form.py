@@ -1,68 +1,117 @@
 """What one write operation can set in a record, and what is left to the server."""
 
-from itertools import takewhile
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from mockapi.core.errors import ApiError
 from mockapi.core.wording import plain
-from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.shapes import schema_at
+from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.moulds import HIDDEN
+from mockapi.profiles.generic.newness import as_new, cleared
+from mockapi.profiles.generic.shapes import body_schema, options, schema_at
+from mockapi.resources import forms
+from mockapi.sandbox.records import Record
 from mockapi.spec import Operation
-from mockapi.spec.media import is_json
+
+_RULES = {"maxLength": 1, "maximum": 1, "maxItems": 1, "minLength": -1, "minimum": -1, "minItems": -1}
+_RULES |= {"enum": 0, "pattern": 0}
+"""1 where a larger figure allows more, and -1 where a smaller one does."""
 
 
 class Form:
-    """What one operation's request may say about a record."""
-
-    def __init__(self, resource: Resource, operation: Operation) -> None:
-        self.resource, self.schemas = resource, operation.schemas
-        content = operation.raw.get("requestBody", {}).get("content", {})
-        schema = content[min(content, key=lambda each: not is_json(each))].get("schema") if content else None
-        self.place = resource.record_place(operation, schema)
-        if resource.setup.envelope is None:  # the record's own `data` is not an envelope
-            self.place = tuple(takewhile(lambda name: name not in resource.members, self.place))
-        self.schema = schema_at(self.schemas, schema, self.place)
-        declared = self.schemas.members(self.schema)
-        fixed = {
-            name for name, each in (resource.members | declared).items() if self.schemas.flat(each).get("readOnly")
-        }
-        self.secret = {name for name, each in declared.items() if self.schemas.flat(each).get("writeOnly")}
-        self.writable = {self.member(name): each for name, each in declared.items() if name not in fixed | self.secret}
-        self.ignored = fixed | self.secret
-        self.fresh = self.servers_part(resource.sample)
-        self.defaults = {
+    def __init__(self, model: Model, operation: Operation | None) -> None:
+        """Without an operation, the server sets everything."""
+        self.home, self.schemas = home, schemas = model.home, model.schemas
+        self.place = model.request_place(operation) if operation else ()
+        self.schema = schema_at(schemas, operation and body_schema(operation), self.place)
+        declared = schemas.members(self.schema)
+        self.ignored = {name for name, it in (home.members | declared).items() if schemas.flat(it).get("readOnly")}
+        self._secret = {name for name, it in declared.items() if schemas.flat(it).get("writeOnly")}
+        self._names = {name: self._member(name) for name in declared}
+        self.writable = {member: declared[name] for name, member in self._names.items() if member}
+        self._is_free = bool(operation) and home.is_open and not self.writable
+        required = {name for mould in home.moulds for name in mould.required}
+        new = as_new(schemas, home.members, required, home.sample)
+        self.fresh = self.servers_part(new)
+        """The server's part of a new record."""
+        self.needed = {name: self._least(name, it) for name, it in new.items() if name in required - self.fresh.keys()}
+        """For the members that answers require, and that the request may leave out."""
+        defaults = {
             name: default
-            for name, each in self.writable.items()
-            if (default := self.schemas.flat(each).get("default")) is not None and name in resource.members
+            for name, it in self.writable.items()
+            if name in home.members
+            for default in (schemas.flat(home.members[name]).get("default"), schemas.flat(it).get("default"))
+            if default is not None
         }
+        self.rules = forms.Form(None, defaults | dict(home.setup.initial), *home.stamps, home.stamp)
+        self.fresh = {name: it for name, it in self.fresh.items() if name not in self.rules.defaults}
+        self.needed = {name: it for name, it in self.needed.items() if name not in self.rules.defaults}
 
-    def servers_part(self, record: dict[str, Any]) -> dict[str, Any]:
+    def servers_part(self, record: Record) -> Record:
         """The members that this request could not have set."""
-        resource = self.resource
-        is_free_form = resource.is_open and not self.writable
+        home = self.home
         return {
             name: value
             for name, value in record.items()
-            if name in resource.stamps[0] or (name in resource.sample if is_free_form else name not in self.writable)
+            if name in home.stamps[0] or (name in home.sample if self._is_free else name not in self.writable)
         }
 
-    def check_patched(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+    def sent(self, body: Any) -> Record:
+        """The members of a request, under the names that the record has for them."""
+        sent, members = {}, self.home.members
+        for name, value in body.items() if type(body) is dict else ():
+            if member := self._names[name] if name in self._names else self._member(name):
+                is_nested = type(value) is dict or (type(value) is list and value and type(value[0]) is dict)
+                sent[member] = self.schemas.travelling(value, members.get(member), "response") if is_nested else value
+        return sent
+
+    def check_patched(self, old: Record, new: Record) -> None:
         """A JSON Patch's own schema says nothing of the record, so what it changed is held against the answers'."""
-        schemas, resource = self.schemas, self.resource
         for name, value in new.items():
             is_kept = name in old and msgspec.json.encode(value) == msgspec.json.encode(old[name])  # 1 is not true
-            if not (is_kept or schemas.fits(value, resource.members.get(name), "request")):
+            if name[:1] == HIDDEN or not (is_kept or self.schemas.fits(value, self.home.members.get(name), "request")):
                 raise _refusal(name, "gives it a value that is not valid")
-        for view in resource.views:
-            for name in schemas.flat(view.mould.schema).get("required", ()):
-                if name in old and name not in new:
-                    raise _refusal(name, "removes it, and it is required")
+        for name in (name for mould in self.home.moulds for name in mould.required):
+            if name in old and name not in new:
+                raise _refusal(name, "removes it, and it is required")
 
-    def member(self, name: str) -> str:
-        """The record's spelling of a name, as a form's `FriendlyName` may come back as `friendly_name`."""
-        return name if name in self.resource.members else self.resource.by_plain_name.get(plain(name), name)
+    def contradictions(self) -> Iterator[str]:
+        """Each way in which the request allows more of a member than the answers do."""
+        schemas = self.schemas
+        for name, asked in self.writable.items():
+            if (shown := self.home.members.get(name)) is None or schemas.members(shown):
+                continue
+            limited, known = options(schemas, asked), {str(it).lower() for it in (None, *options(schemas, shown))}
+            odd = [it for it in limited if str(it).lower() not in known and not schemas.fits(it, shown, "response")]
+            if odd:
+                yield f"{name} may be {msgspec.json.encode(odd[0]).decode()} in the request, but not in the answer"
+            for keyword, sign in _RULES.items() if not limited else ():
+                allowed, wanted = schemas.keyword(asked, keyword), schemas.flat(shown).get(keyword)
+                if wanted is None or (wanted == 0 and keyword in ("minLength", "minItems")):
+                    continue
+                if allowed is None or (sign and sign * allowed > sign * wanted):
+                    yield f"{name} has a stricter `{keyword}` in the answer than in the request"
+
+    def _member(self, name: str) -> str | None:
+        """A form's `FriendlyName` may come back as `friendly_name`, and `project_id` as `project`."""
+        home, short = self.home, plain(name)
+        member = name if name in home.members else home.by_plain_name.get(short)
+        if name in self.ignored or member in self.ignored or name[:1] == HIDDEN:
+            return None
+        if member is None and short.endswith(("id", "ids")):
+            twin = home.by_plain_name.get(short[:-2] if short.endswith("id") else short[:-3] + "s")
+            member = twin if twin and home.field((twin,)).kind != "flag" else None
+        if member is None and short in home.requested and (name in self._secret or not home.is_open):
+            return HIDDEN + short if name not in self._secret or short.endswith("id") else None
+        return None if name in self._secret and member == name else member or (name if home.is_open else None)
+
+    def _least(self, name: str, sample: Any) -> Any:
+        schema = self.home.members.get(name)
+        empty: tuple[Any, ...] = ([], {}, False)
+        fitting = (it for it in empty if type(it) is type(sample) and self.schemas.fits(it, schema, "response"))
+        return next(fitting, cleared(self.schemas, schema, True, sample))
 
 
 def _refusal(name: str, problem: str) -> ApiError:

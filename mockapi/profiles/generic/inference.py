@@ -1,26 +1,17 @@
-"""Find a document's collections from its paths, and apply the fixture's corrections."""
+"""Find the paths of a document that may be collections, name them, and apply the fixture's corrections."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import count
 
 from mockapi.answers.answers import Answers
-from mockapi.core.wording import not_one_of, plain
-from mockapi.fixture.state import CollectionSetup
-from mockapi.profiles.generic.resource import Resource
+from mockapi.core.wording import not_one_of
+from mockapi.fixture.collections import CollectionSetup
+from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.resource import OTHERS, Paths
+from mockapi.profiles.generic.shapes import Shape, shape_of
 from mockapi.spec import Document, Operation
 from mockapi.spec.operation import PLACEHOLDER
-
-Shape = tuple[str, ...]
-"""A path's segments, with `{}` for each parameter and without an extension: ("users", "{}") for `/users/{id}.json`."""
-
-OTHERS = "*"
-_OF_COLLECTION = {"GET": "list", "POST": "create", "PUT": "save"}
-_OF_ITEM = {"GET": "read", "PUT": "replace", "PATCH": "update", "POST": "update", "DELETE": "delete"}
-
-
-def shape_of(path: str) -> Shape:
-    return tuple(filter(None, re.sub(r"\.(json|xml)$", "", PLACEHOLDER.sub("{}", path)).split("/")))
 
 
 def infer(
@@ -28,27 +19,23 @@ def infer(
     setups: Mapping[str, CollectionSetup],
     answers: Callable[[Operation], Answers],
     mistakes: list[str],
-) -> dict[str, Resource]:
-    """The collections that keep state, by name. What is wrong in `setups` is added to `mistakes`."""
+) -> dict[str, Model]:
+    """By name. It reads only paths, so ask each whether it `keeps_records`. Faults in `setups` go to `mistakes`."""
     by_shape: dict[Shape, list[Operation]] = defaultdict(list)
     for operation in document.operations.values():
-        if not operation.unimplemented:
-            by_shape[shape_of(operation.path)].append(operation)
+        by_shape[shape_of(operation.path)].append(operation)
+    paths = Paths(dict(by_shape), setups, answers)
+    found: dict[str, Model] = {}
 
-    def build(name: str, shape: Shape, setup: CollectionSetup) -> Resource:
-        item = shape_of(setup.item) if setup.item else (*shape, "{}")
-        if setup.item and not PLACEHOLDER.search(setup.item):
-            mistakes.append(f"collections.{name}.item: {setup.item} has no parameter to hold a record's id.")
-            item = (*shape, "{}")
-        roles: dict[str, list[Answers]] = defaultdict(list)
-        for known, place in ((_OF_COLLECTION, shape), (_OF_ITEM, item)):
-            for operation in by_shape.get(place, ()):
-                if operation.method in known:
-                    roles[known[operation.method]].append(answers(operation))
-        return Resource(name, plain((name, *_words(shape))[-1]), shape, item, dict(roles), setup)
+    def build(name: str, shape: Shape) -> Model:
+        item = setups[name].item if name in setups else None
+        if item and not PLACEHOLDER.search(item):
+            mistakes.append(f"collections.{name}.item: {item} has no parameter to hold a record's id.")
+            item = None
+        return Model(paths, name, shape, shape_of(item) if item else (*shape, "{}"), found)
 
-    found = {name: build(name, shape_of(setup.path), setup) for name, setup in setups.items() if setup.path}
-    taken = {shape for resource in found.values() for shape in (resource.shape, resource.item_shape)}
+    found |= {name: build(name, shape_of(setup.path)) for name, setup in setups.items() if setup.path}
+    taken = {shape for model in found.values() for shape in (model.shape, model.item_shape)}
     shapes = dict.fromkeys(shape[:-1] if shape[-1:] == ("{}",) else shape for shape in by_shape)
 
     def methods(shape: Shape) -> set[str]:
@@ -58,20 +45,29 @@ def infer(
         """As `/flags/{project}` is, beside `/flags/{project}/{id}`."""
         return shape in shapes and methods(shape) - {"GET"} == {"POST"} and "POST" not in methods(shape[:-1])
 
+    def free_name(shape: Shape) -> str:
+        return next(it for it in _names(shape) if it not in found)
+
     for shape in sorted(shapes, key=len):
         is_collection = _words(shape) and ("{}" not in shape[-1] or is_scoped(shape)) and not is_scoped((*shape, "{}"))
         if is_collection and taken.isdisjoint((shape, (*shape, "{}"))):
-            name = next(each for each in _names(shape) if each not in found)
-            resource = build(name, shape, setups.get(name, CollectionSetup()))
-            if name in setups or resource.is_plausible:
-                found[name] = resource
+            # The short name goes to the first path that plainly is a collection.
+            name = next(it for it in _names(shape) if it not in found or not found[it].is_evident)
+            if displaced := found.get(name):
+                displaced.name = free_name(displaced.shape)
+                found[displaced.name] = displaced
+            found[name] = build(name, shape)
     for name in sorted(setups.keys() - found.keys() - {OTHERS}):
-        mistakes.append(f"collections.{name}: {not_one_of(name, 'a collection', found)} Or give it a `path`.")
-    others = setups.get(OTHERS, CollectionSetup())
-    kept = {name: resource for name, resource in found.items() if setups.get(name, others).state}
+        mistakes.append(f"collections.{name}: {not_one_of(name, 'a collection', kept(found))} Or give it a `path`.")
     # A path that the fixture gave to one collection is no longer another's.
-    moved = {resource.item_shape: resource for resource in kept.values() if resource.setup.item}
-    return {name: it for name, it in kept.items() if moved.get(it.item_shape, it) is it}
+    moved = {model.item_shape: model for model in found.values() if model.setup.item and model.setup.state}
+    for name in [name for name, it in found.items() if moved.get(it.item_shape, it) is not it]:
+        del found[name]
+    return found
+
+
+def kept(models: Mapping[str, Model]) -> dict[str, Model]:
+    return {name: it for name, it in models.items() if it.keeps_records and it.roles}
 
 
 def _words(shape: Shape) -> list[str]:
@@ -81,5 +77,5 @@ def _words(shape: Shape) -> list[str]:
 def _names(shape: Shape) -> Iterator[str]:
     """`tasks`, or where that is taken `projects.tasks`, and so on."""
     words = _words(shape)
-    yield from (".".join(words[-count:]) for count in range(1, len(words) + 1))
-    yield from (f"{'.'.join(words)}.{number}" for number in range(2, 10**6))
+    yield from (".".join(words[-size:]) for size in range(1, len(words) + 1))
+    yield from (f"{'.'.join(words)}.{number}" for number in count(2))

@@ -1,246 +1,177 @@
-"""Page a list as its operation's parameters suggest, and fill in the members of its envelope that speak of pages."""
+"""Cut a page from a list, as its operation's parameters suggest: forwards or backwards, by any of four styles."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 from math import inf
-from random import Random
 from typing import Any
-from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.wording import plain
-from mockapi.fixture.state import PagingSetup
+from mockapi.fixture.collections import PagingSetup
 from mockapi.handlers.call import Call
-from mockapi.profiles.generic.shapes import Place, View, at, outline, place_of, replaced, schema_at
-from mockapi.profiles.generic.store import Store
+from mockapi.profiles.generic.envelope import Envelope
+from mockapi.profiles.generic.inputs import Input, Inputs
+from mockapi.profiles.generic.store import ID, NUMBER, Store
 from mockapi.resources import pages
+from mockapi.resources.fields import text_of
+from mockapi.resources.selection import Place, Selection
 from mockapi.sandbox.records import Record
-from mockapi.spec import Parameter
-from mockapi.spec.media import parse_query
-from mockapi.spec.samples import Sampler, examples_of
 
 DEFAULT_SIZE = 20
-
-_SIZES = (
-    "limit",
-    "perpage",
-    "pagesize",
-    "pagelimit",
-    "pagelen",
-    "maxresults",
-    "maxitems",
-    "size",
-    "count",
-    "top",
-    "first",
-    "take",
-)
+UNPAGED = 2**31
 _STARTS = {
-    "cursor": ("cursor", "pagetoken", "nexttoken", "nextpagetoken", "continuationtoken", "pagecursor", "startcursor"),
-    "after": ("after", "startingafter", "afterid", "sinceid", "pageafter", "marker"),
-    "offset": ("offset", "pageoffset", "skip", "start", "startat", "startindex"),
-    "page": ("page", "pagenumber", "pagenum", "pageindex"),
+    "cursor": "cursor pagetoken nexttoken nextpagetoken continuationtoken pagecursor startcursor nextcursor skiptoken",
+    "after": "after startingafter afterid sinceid pageafter marker startafter aftercursor",
+    "offset": "offset pageoffset skip start startat startindex",
+    "page": "page pagenumber pagenum pageindex pageno",
 }
-_MEANINGS = {
-    "next": ("next", "nextcursor", "nextpagetoken", "nexttoken", "continuationtoken", "nextpage", "nextoffset"),
-    "link": ("nexturl", "nexturi", "nextlink", "nextpageurl", "nextpageuri", "odatanextlink"),
-    "cursor": ("cursor", "endcursor", "after"),
-    "more": ("hasmore", "hasnext", "hasnextpage", "more", "moreavailable"),
-    "last": ("islast", "last", "islastpage"),
-    "total": (
-        "total",
-        "totalcount",
-        "totalitems",
-        "totalresults",
-        "totalelements",
-        "totalrecords",
-        "totalsize",
-        "totalentries",
-    ),
-    "count": ("count",),
-    "pages": ("totalpages", "pages", "pagecount", "lastpage"),
-    "page": ("page", "currentpage", "pagenumber"),
-    "size": ("limit", "perpage", "pagesize", "pagelen", "maxresults"),
-    "offset": ("offset", "start", "startat"),
-    "first_id": ("firstid",),
-    "last_id": ("lastid",),
-    "previous": ("prev", "previous", "prevcursor", "previouscursor", "prevpage", "previouspage", "previouspageuri"),
-}
-_MEANING_OF = {name: meaning for meaning, names in _MEANINGS.items() for name in names}
-_LEADS = ("next", "link", "cursor", "more")
-_NO_PAGE: tuple[Any, ...] = (None, ABSENT, "", 0, {})
-_NUMBERS = ("total", "count", "pages", "page", "size", "offset")
+_BEFORE = ("before", "endingbefore", "beforeid", "pagebefore", "endbefore", "beforecursor")
+Step = tuple[str, str | int]
+"""A parameter, and the value that it takes to reach another page."""
 
 
 class Slice(Struct):
     rows: list[Record]
     size: int
-    offset: int | None
+    offset: int | None = None
     """None where a cursor hides it."""
-    next: str | int | None
+    next: Step | None = None
+    previous: Step | None = None
+    edges: tuple[Step, Step] | None = None
+    """To before its first record and to after its last, whether or not anything is there."""
+    has_more: bool = False
+    """In the direction that the client is going."""
 
 
 class Pager:
-    def __init__(self, view: View, setup: PagingSetup) -> None:
-        self.view, self.schemas = view, view.answer.schemas
-        self.outline = outline(view.answer)
-        query = {plain(it.name): it for it in view.answer.operation.parameters if it.location == "query"}
-        self.is_never_empty = bool(self.schemas.keyword(schema_at(self.schemas, self.outline, view.place), "minItems"))
-        self.slots = dict(self._slots(self.outline, ()))
-        given = {"next": setup.next, "more": setup.more, "total": setup.total}
-        self.slots |= {place_of(place): meaning for meaning, place in given.items() if place}
-        self.envelope = view.envelope
-        for holder in (place[:end] for place in self.slots for end in range(1, len(place))):
-            if at(self.envelope, holder) is None:  # the example leaves it out, but pages need it
-                sample = Sampler(self.schemas, "response", Random(0)).sample(
-                    schema_at(self.schemas, self.outline, holder)
-                )
-                self.envelope = replaced(self.envelope, holder, sample)
-        style, start = self._infer(query, setup)
-        self.style, self.param = style, setup.param or (start.name if start else style)
-        rules = self.schemas.flat(start.schema) if start else {}
-        self.first_page = 0 if 0 in (rules.get("default"), rules.get("minimum")) and rules.get("default") != 1 else 1
-        size = query.get(plain(setup.size_param or "")) or next((query[it] for it in _SIZES if it in query), None)
-        self.size_param = setup.size_param or (size.name if size else "limit" if setup.style else "")
-        rules = self.schemas.flat(size.schema) if size else {}
-        usual = min(DEFAULT_SIZE, rules.get("maximum", DEFAULT_SIZE)) if style != "none" else rules.get("maximum")
-        default = rules.get("default") if type(rules.get("default")) is int else None
-        self.size = int(setup.size or default or usual or 2**31)
-        largest = rules.get("maximum", inf) if self.size_param else self.size
-        self.reach: float = max(1, self.size, largest) if style == "none" else inf
-        """How far into the records any request can see."""
-
-    def _infer(self, query: dict[str, Parameter], setup: PagingSetup) -> tuple[str, Parameter | None]:
-        """The style, and the parameter that says where a page starts."""
-        has_cursor = not {"next", "cursor"}.isdisjoint(self.slots.values())
-        found = {}
-        for style, name in [(style, name) for style, names in _STARTS.items() for name in names if name in query]:
-            schema = query[name].schema
-            is_number = bool(self.schemas.types(schema) & {"integer", "number"})
-            is_date = self.schemas.keyword(schema, "format") in ("date", "date-time")
-            if not is_date and (is_number or name != "start"):
-                found[name] = "cursor" if has_cursor and not is_number else style
+    def __init__(self, inputs: Inputs, envelope: Envelope, setup: PagingSetup, may_be_empty: bool) -> None:
+        self._schemas, self.may_be_empty = envelope.schemas, may_be_empty
+        named = inputs.by_plain_name
+        found = self._starts(named, envelope.has("next", "end_cursor"))
         if setup.param:
-            return setup.style or found.get(plain(setup.param), "cursor"), query.get(plain(setup.param))
-        choices = ((style, query[name]) for name, style in found.items() if setup.style in (None, style))
-        return next(choices, (setup.style or "none", None))
+            guessed = next((style for style, it in found.items() if plain(it.name) == plain(setup.param)), "cursor")
+            found = {setup.style or guessed: named.get(plain(setup.param)) or Input(setup.param)}
+        before = next((named[it] for it in _BEFORE if it in named and not self._is_date(named[it])), None)
+        self.before = setup.before_param or (before and before.name)
+        self.style = setup.style or next(iter(found), "after" if self.before else "none")
+        self.params = {style: it.name for style, it in found.items() if self.style != "none"}
+        self.param = self.params.setdefault(self.style, self.style)
+        rules = self._schemas.flat(found["page"].schema) if "page" in found else {}
+        self.first_page = 0 if 0 in (rules.get("default"), rules.get("minimum")) and rules.get("default") != 1 else 1
+        size = next((named[it] for it in (plain(setup.size_param or ""), *pages.SIZE_NAMES) if it in named), None)
+        size = None if size and "boolean" in self._schemas.types(size.schema) else size
+        self.size_param = setup.size_param or (size.name if size else "limit" if setup.style else "")
+        self._last = named["last"].name if self.before and "last" in named else ""
+        rules = self._schemas.flat(size.schema) if size else {}
+        most = rules.get("maximum")
+        default = rules.get("default") if type(rules.get("default")) is int else None
+        usual = most if self.style == "none" else min(DEFAULT_SIZE, most or DEFAULT_SIZE)
+        self.size = int(setup.size or default or usual or UNPAGED)
+        self.reach: float = max(1, self.size, most or inf if self.size_param else 0) if self.style == "none" else inf
+        """How far into the records any request can see."""
+        self.names = {*self.params.values(), self.before, self.size_param, self._last} - {None, ""}
 
-    def _slots(self, schema: Any, place: Place) -> Iterator[tuple[Place, str]]:
-        for name, member in self.schemas.members(schema).items():
-            here, meaning = (*place, name), _MEANING_OF.get(plain(name))
-            if here == self.view.place:
-                continue
-            types = self.schemas.types(member)
-            if (
-                meaning
-                and not (meaning in _NUMBERS and "object" in types)
-                and (meaning != "last" or "boolean" in types)
-            ):
-                yield here, meaning
-            elif len(here) < 3:
-                yield from self._slots(member, here)
-
-    @cached_property
-    def misleads(self) -> bool:
-        """Whether the envelope's talk of pages is invented, has an absolute link, or cannot be followed."""
-        if not self.slots or not (
-            examples_of(self.view.answer.content) or "example" in self.schemas.flat(self.outline)
-        ):
-            return bool(self.slots)
-        leads = [at(self.view.envelope, it) for it, meaning in self.slots.items() if meaning in _LEADS]
-        return "://" in str(leads) or (self.style == "none" and any(leads))
-
-    def is_past_first(self, call: Call) -> bool:
-        if self.style == "none" or not call.request.query:
-            return False
-        query = parse_query(call.request.query)
-        if self.style in ("cursor", "after"):
-            return any(query.get(self.param, ()))
-        return _number(query, self.param, 0) > (self.first_page if self.style == "page" else 0)
-
-    def cut(self, call: Call, store: Store) -> Slice:
-        query = parse_query(call.request.query)
-        size = max(1, _number(query, self.size_param, self.size))
-        start = query.get(self.param, [""])[-1]
-        if self.style == "cursor":
-            page = pages.page(
-                call, store.walk, size, start if store.is_written else None, (store.resource.name, store.parent)
-            )
-            return Slice(page.items, pages.page_size(call, size), None if start else 0, page.next_cursor)
+    def cut(self, call: Call, given: dict[str, Any], store: Store, selection: Selection, query: object) -> Slice:
+        """A cursor is good only for its `query`."""
+        size = max(1, _number(given, self._last if self._last in given else self.size_param, self.size))
         size = size if self.style == "none" else pages.page_size(call, size)
-        offset = max(0, _number(query, self.param, 0)) if self.style in ("offset", "page") else 0
-        offset = max(0, offset - self.first_page) * size if self.style == "page" else offset
-        rows: Iterable[Record] = (row for _, row in store.walk(skip=offset))
-        if self.style == "after" and start:
-            rows = store.following(start)
-        found = list(islice(rows, size + 1))
-        following: str | int | None = None
-        if len(found) > size and self.style != "none":
-            steps = {
-                "after": found[size - 1]["id"],
-                "offset": offset + size,
-                "page": offset // size + self.first_page + 1,
-            }
-            following = steps[self.style]
-        is_first = not (start if self.style == "after" else offset)
-        call.backstage.paged = None if is_first else start, None if following is None else str(following)
-        return Slice(found[:size], size, offset if offset or is_first else None, following)
+        start, before = (text_of(given[it]) if it in given else None for it in (self.param, self.before))
+        if self.style in ("offset", "page", "none") or (not start and not before and self._offset(given, size)):
+            return self._by_offset(call, selection, size, self._offset(given, size), start)
+        is_back = bool(before and not start) or (self._last in given and not start)
+        token = before if is_back else start
+        if self.style == "cursor":
+            place = pages.read_cursor(token, query) if token else None
+            if type(place) is dict and "back" in place:
+                place, is_back = place["back"], True
+        else:
+            place = _place_of(token, store, selection) if token else None
+        rows, onward = self._walk(call, selection, size, place, is_back, token, query)
+        ends = [rows[0][0], rows[-1][0]] if rows else [place, place]
+        is_past = type(place) is tuple and any(selection.walk(ends[is_back], back=not is_back))
+        page = Slice([row for _, row in rows], size, None if token or is_back else 0, has_more=bool(onward))
+        if rows:
+            page.edges = self._step(rows[0], True, query), self._step(rows[-1], False, query)
+            has_previous, has_next = (onward, is_past) if is_back else (is_past, onward)
+            page.previous = page.edges[0] if has_previous else None
+            page.next = page.edges[1] if has_next else None
+        if type(onward) is str:
+            page.next = self.param, onward
+        ahead = page.previous if is_back else page.next
+        call.backstage.paged = token, ahead and str(ahead[1])
+        return page
 
-    def link(self, call: Call, page: Slice) -> str | None:
-        if page.next is None:
-            return None
-        query = parse_query(call.request.query) | {self.param: [str(page.next)]}
-        return f"{call.origin}{call.request.path}?{urlencode(query, doseq=True)}"
+    def _walk(
+        self, call: Call, selection: Selection, size: int, place: Any, is_back: bool, token: str | None, query: object
+    ) -> tuple[list[tuple[Place, Record]], str | bool | None]:
+        """The rows in the list's own order, and whether more lie ahead, or the cursor that leads to them."""
+        if self.style == "cursor" and not is_back:
 
-    def wrap(self, call: Call, page: Slice, records: list[Any], total: int) -> Any:
-        link, offset = self.link(call, page), page.offset
-        more = page.next is not None or (offset is not None and offset + len(records) < total)
-        size = page.size if page.size < 2**31 else len(records)
-        facts = {"more": more, "last": not more, "total": total, "size": size, "pages": -(-total // page.size)}
-        facts |= {"count": len(records) if "total" in self.slots.values() else total}
-        if offset is not None:
-            facts |= {"offset": offset, "page": offset // page.size + self.first_page}
-        ids = [row["id"] for row in page.rows] or [None]
-        known: dict[str, Any] = {**facts, "first_id": ids[0], "last_id": ids[-1], "previous": None}
-        body = replaced(self.envelope, self.view.place, records)
-        for place, meaning in self.slots.items():
-            schema = schema_at(self.schemas, self.view.answer.schema, place)
-            if meaning in ("next", "link", "cursor"):
-                value = link and self._lead(call, place, meaning == "link", page.next, link)
-            elif meaning in known:
-                value = known[meaning]
-            else:
-                continue
-            holder = schema_at(self.schemas, self.view.answer.schema, place[:-1])
-            required = self.schemas.flat(holder).get("required", ())
-            for choice in _NO_PAGE if value is None else (value, str(value)):
-                if place[-1] not in required if choice is ABSENT else self.schemas.fits(choice, schema, "response"):
-                    body = replaced(body, place, choice)
-                    break
-            else:  # the schema has no way to say that there is no such page, but an invented one would be worse
-                body = replaced(body, place, None) if value is None else body
-        return body
+            def walk(after: Place | None) -> Any:
+                return ((row[0], row) for row in selection.walk(after))
 
-    def _lead(self, call: Call, place: Place, is_link: bool, token: Any, link: str) -> Any:
-        """The way to the next page, in the form that the document's own sample has: a token, a URL, or both."""
-        schema, model = schema_at(self.schemas, self.outline, place), at(self.view.envelope, place)
-        if members := self.schemas.members(schema):
-            links = ("href", "uri", "url", "path", "link")
-            return {name: self._lead(call, (*place, name), plain(name) in links, token, link) for name in members}
-        if type(model) is str and model.startswith("/"):
-            return link.removeprefix(call.origin).removeprefix(call.backstage.base_path)
-        is_link = is_link or "links" in map(plain, place) or (type(model) is str and "://" in model)
-        return link if is_link or self.schemas.keyword(schema, "format") in ("uri", "url") else token
+            page = pages.page(call, walk, size, token, query, odd=self.may_be_empty)
+            return page.items, page.next_cursor
+        rows = list(islice(selection.walk(place, back=is_back), size + 1))
+        return rows[:size][:: -1 if is_back else 1], len(rows) > size
+
+    def _step(self, row: tuple[Place, Record], is_back: bool, query: object) -> Step:
+        param = self.before if is_back and self.before else self.param
+        if self.style == "after":
+            return (param if not is_back or self.before else ""), row[1][ID]
+        return param, pages.write_cursor({"back": row[0]} if is_back and not self.before else row[0], query)
+
+    def _by_offset(self, call: Call, selection: Selection, size: int, offset: int, start: str | None) -> Slice:
+        rows = [row for _, row in islice(selection.walk(skip=offset), size + 1)]
+        page = Slice(rows[:size], size, offset, has_more=len(rows) > size)
+        if self.style != "none":
+            page.next = self.step_to(offset + size, size) if page.has_more else None
+            page.previous = self.step_to(max(0, offset - size), size) if offset else None
+        call.backstage.paged = start if offset else None, page.next and str(page.next[1])
+        return page
+
+    def step_to(self, offset: int, size: int) -> Step:
+        if self.style == "page" or "offset" not in self.params:
+            return self.params["page"], offset // size + self.first_page
+        return self.params["offset"], offset
+
+    def _offset(self, given: dict[str, Any], size: int) -> int:
+        page = _number(given, self.params.get("page", ""), self.first_page) - self.first_page
+        return max(0, _number(given, self.params.get("offset", ""), 0)) or max(0, page) * size
+
+    def _starts(self, named: dict[str, Input], has_cursor: bool) -> dict[str, Input]:
+        """By style, the parameters that say where a page starts."""
+        found: dict[str, Input] = {}
+        for style, name in [(style, name) for style, names in _STARTS.items() for name in names.split()]:
+            if (given := named.get(name)) and not self._is_date(given):
+                is_number = not self._schemas.types(given.schema).isdisjoint(("integer", "number"))
+                if is_number or name not in ("start", "startat"):
+                    is_cursor = has_cursor and not is_number and not name.endswith("id") and name != "startingafter"
+                    found.setdefault("cursor" if is_cursor else style, given)
+        return found
+
+    def _is_date(self, given: Input) -> bool:
+        return self._schemas.keyword(given.schema, "format") in ("date", "date-time")
 
 
-def _number(query: dict[str, list[str]], name: str, default: int) -> int:
+def _place_of(record_id: str, store: Store, selection: Selection) -> Place:
+    """Of a record, which may have been deleted since. A number that is no record's lies between those that are."""
+    key = store.key(record_id)
+    if row := store.rows.get(key):
+        return selection.place(row, store.rows.number(key))
+    if row := store.deleted.get(key):
+        return selection.place(row, row[NUMBER])
+    if record_id.isascii() and record_id.isdecimal() and len(record_id) < 30:
+        lower = (it for it in selection.walk() if it[1][ID].isdecimal() and int(it[1][ID]) < int(record_id))
+        ranks, number = max((place for place, _ in lower), default=((), 0))
+        return ranks, number + 0.5  # type: ignore[return-value]
+    raise ApiError("invalid_cursor", f"There is no record {record_id[:100]} to start a page from.")
+
+
+def _number(given: dict[str, Any], name: str, default: int) -> int:
     """A fixture may page by a parameter that the document does not declare, and so has not checked."""
-    text = query.get(name, [""])[-1]
     try:
-        return int(max(-1, min(float(text), 2**31 - 1))) if text else default
-    except ValueError:
+        return int(max(-1, min(float(given[name]), UNPAGED - 1))) if name in given else default
+    except ValueError, TypeError:
         raise ApiError("invalid_request", f"{name}: must be a whole number", field=name) from None

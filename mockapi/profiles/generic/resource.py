@@ -1,74 +1,112 @@
-"""What the document says of one collection's records: their envelopes, their ids, and who sets each member."""
+"""What the document says of the operations on one collection's paths: their roles, and their envelopes."""
 
-import re
-from collections.abc import Iterable
-from email.utils import format_datetime
-from functools import cached_property, lru_cache
-from random import Random
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
-from urllib.parse import quote
-from zlib import crc32
+
+from msgspec import Struct
 
 from mockapi.answers.answers import Answer, Answers
-from mockapi.core.time import to_datetime
+from mockapi.core.reply import Reply
 from mockapi.core.wording import plain
-from mockapi.fixture.state import CollectionSetup
+from mockapi.fixture.collections import CollectionSetup
+from mockapi.handlers.call import Call
+from mockapi.profiles.generic.moulds import View
 from mockapi.profiles.generic.shapes import (
-    ID_NAMES,
+    ONLY,
     Place,
-    View,
+    Shape,
+    body_schema,
     find_list,
     find_record,
     outline,
     place_of,
-    singular,
 )
 from mockapi.spec import Operation
-from mockapi.spec.keywords import as_text
-from mockapi.spec.samples import Sampler
-from mockapi.spec.texts import believable
+from mockapi.spec.media import is_json, is_xml
+from mockapi.spec.moments import words_of
 
-_CREATED = re.compile(r"(date|time)?(created|creation|create|inserted)(at|on|date|time|timestamp|utc)?")
-_UPDATED = re.compile(r"(date|time|last)?(updated|update|modified)(at|on|date|time|timestamp|utc)?")
-_ITEM_ROLES = ("read", "replace", "update", "delete")
+Act = Callable[[Call, Answer], Reply]
+"""A handler, given the answer that the client accepts."""
+
+OTHERS = "*"
+_OF_COLLECTION = {"GET": "list", "QUERY": "list", "POST": "create", "PUT": "save"}
+_OF_ITEM = {"GET": "read", "PUT": "replace", "PATCH": "update", "POST": "update", "DELETE": "delete"}
+_SEEKING = {"search", "query", "list", "filter", "find", "lookup", "all"}
+_PAGED_BY = {"cursor", "pagetoken", "nexttoken", "startcursor", "after", "offset", "page", "pagination"}
+_USUAL = CollectionSetup()
+
+
+class Paths(Struct, frozen=True):
+    """What every collection of a document is inferred from."""
+
+    by_shape: Mapping[Shape, list[Operation]]
+    setups: Mapping[str, CollectionSetup]
+    answers: Callable[[Operation], Answers]
 
 
 class Resource:
     """Everything but the paths is worked out on first use."""
 
-    def __init__(
-        self,
-        name: str,
-        noun: str,
-        shape: tuple[str, ...],
-        item_shape: tuple[str, ...],
-        roles: dict[str, list[Answers]],
-        setup: CollectionSetup,
-    ) -> None:
-        self.name, self.noun, self.roles, self.setup = name, noun, roles, setup
-        self.shape, self.item_shape = shape, item_shape
+    def __init__(self, paths: Paths, name: str, shape: Shape, item_shape: Shape) -> None:
+        self.paths, self.name, self.shape, self.item_shape = paths, name, shape, item_shape
+        self.word = next((it for it in reversed(shape) if "{}" not in it), name)
+        self.noun = plain(self.word)
         self.depth = "".join(shape).count("{}")
         """How many parameters pick the parent."""
         self.item_depth = "".join(item_shape).count("{}") - 1
-        self.item = next((roles[role][0].operation for role in _ITEM_ROLES if role in roles), None)
         self._views: dict[Answer, View | None] = {}
 
     @property
-    def is_plausible(self) -> bool:
-        return self.item is not None or self.list_place is not None
+    def setup(self) -> CollectionSetup:
+        return self.paths.setups.get(self.name) or self.paths.setups.get(OTHERS) or _USUAL
+
+    def on(self, shape: Shape, *methods: str) -> list[Operation]:
+        return [it for it in self.paths.by_shape.get(shape, ()) if it.method in methods]
 
     @cached_property
-    def list_place(self) -> Place | None:
-        if "list" not in self.roles:
-            return None
-        if self.setup.list_envelope is not None:
-            return place_of(self.setup.list_envelope)
-        answer = self.roles["list"][0].usual
-        return find_list(answer.schemas, outline(answer), self.noun)
+    def item(self) -> Operation | None:
+        """An operation on one record's path."""
+        return min(self.on(self.item_shape, *_OF_ITEM), key=lambda it: it.method != "GET", default=None)
+
+    @cached_property
+    def is_search(self) -> bool:
+        """As `/books/search` and `/pet/findByStatus` are."""
+        return not _SEEKING.isdisjoint(words_of(self.word))
+
+    @cached_property
+    def is_single(self) -> bool:
+        """As `/settings` is: one record, which is read and written at the collection's own path."""
+        if self.item or not self.on(self.shape, "PUT", "PATCH") or not (reads := self.on(self.shape, "GET")):
+            return False
+        answer = self.paths.answers(reads[0]).usual
+        return self._list_place(answer) is None and bool(answer.schemas.members(outline(answer)))
+
+    @cached_property
+    def roles(self) -> dict[str, list[Operation]]:
+        roles = defaultdict(list)
+        for operation in self.on(self.shape if self.is_single else self.item_shape, *_OF_ITEM):
+            roles[_OF_ITEM[operation.method]].append(operation)
+        for operation in () if self.is_single else self.on(self.shape, *_OF_COLLECTION):
+            is_list = operation.method == "POST" and self._lists(operation)
+            roles["list" if is_list else _OF_COLLECTION[operation.method]].append(operation)
+        return dict(roles)
+
+    @cached_property
+    def any_operation(self) -> Operation:
+        return next(iter(self.roles.values()))[0]
+
+    def usual(self, role: str) -> Answer | None:
+        return self.paths.answers(self.roles[role][0]).usual if role in self.roles else None
 
     @cached_property
     def listing(self) -> View | None:
-        return None if self.list_place is None else View(self.roles["list"][0].usual, self.list_place, many=True)
+        return self.list_view(self.roles["list"][0]) if "list" in self.roles else None
+
+    def list_view(self, operation: Operation) -> View | None:
+        answer = self.paths.answers(operation).usual
+        return None if (place := self._list_place(answer)) is None else View(answer, place, many=True)
 
     def view(self, answer: Answer) -> View | None:
         """None if the answer has no place for a record."""
@@ -81,187 +119,33 @@ class Resource:
 
     def record_place(self, operation: Operation, schema: Any) -> Place:
         found = find_record(operation.schemas, schema, self.noun)
+        if self.is_single and (found[-1:] == (ONLY,) or found[:1] not in (("data",), (self.word,))):
+            found = ()
         if self.setup.envelope is None:
             return found
         given, members = place_of(self.setup.envelope), operation.schemas.members(schema)
         return given if not given or not members or given[0] in members else found
 
     @cached_property
-    def views(self) -> list[View]:
-        """The answers that say what a record is, the most telling first."""
+    def own_views(self) -> list[View]:
+        """The answers that say what a record is, the most telling first. A 202 may well be about a job instead."""
+        read, *writes = (self.usual(role) for role in ("read", "create", "replace", "update"))
+        views = [it for it in (read and self.view(read), self.listing) if it]
+        written = (self.view(it) for it in writes if it and (it.status != 202 or not views))
+        return views + [it for it in written if it]
 
-        def single(*roles: str) -> list[View | None]:
-            return [self.view(self.roles[role][0].usual) for role in roles if role in self.roles]
+    def _list_place(self, answer: Answer) -> Place | None:
+        if self.setup.list_envelope is not None:
+            return place_of(self.setup.list_envelope)
+        is_data = not answer.is_stream and (is_json(answer.media_type or "") or is_xml(answer.media_type or ""))
+        if not (is_data or self.item):
+            return None
+        return find_list(answer.schemas, outline(answer), self.noun)
 
-        return list(filter(None, [*single("read"), self.listing, *single("create", "replace", "update")]))
-
-    @cached_property
-    def members(self) -> dict[str, Any]:
-        """The schema of each member that some answer shows."""
-        found: dict[str, Any] = {}
-        for view in self.views:
-            found |= {
-                name: view.mould.members.get(name)
-                for name in (*view.mould.members, *view.mould.sample)
-                if name not in found
-            }
-        return found
-
-    @cached_property
-    def by_plain_name(self) -> dict[str, str]:
-        return {plain(name): name for name in self.members}
-
-    @cached_property
-    def is_open(self) -> bool:
-        return not self.views or self.views[0].mould.is_open
-
-    @cached_property
-    def sample(self) -> dict[str, Any]:
-        """A whole record, from the answers that are about the same thing as the first."""
-        record: dict[str, Any] = {}
-        for view in self.views:
-            if not record or self.id_member in view.mould.sample:
-                record |= {name: value for name, value in view.mould.sample.items() if name not in record}
-        return record
-
-    @cached_property
-    def id_parameter(self) -> str:
-        return self.item.placeholders[-1] if self.item else "id"
-
-    @cached_property
-    def id_member(self) -> str | None:
-        return self.setup.id or self._id_among(self.members) or ("id" if self.is_open else None)
-
-    def _id_among(self, members: Iterable[str]) -> str | None:
-        names, asked, kind = {plain(it): it for it in members}, plain(self.id_parameter), singular(self.noun)
-        # `certId` of a certificate, or `listId` of a mailing list
-        stems = [it[:-2] for it in names if it.endswith("id")]
-        akin = [f"{it}id" for it in stems if it in ("entity", "object") or kind.startswith(it) or kind.endswith(it)]
-        choices = (asked, asked.removeprefix(kind), *ID_NAMES, kind + "id", "key", "slug", *akin)
-        return next((names[it] for it in choices if it in names), None)
-
-    def shown(self, view: View, record: dict[str, Any]) -> dict[str, Any]:
-        """An answer that has no place for the id under its usual name may have one under another."""
-        if self.id_member in view.mould.sample or self.id_member not in record:
-            return record
-        alias = self._id_among(view.mould.sample)
-        return (
-            record | {alias: self.typed(alias, as_text(record[self.id_member]), view.mould.sample)} if alias else record
-        )
-
-    def with_id(self, record: dict[str, Any], record_id: str) -> dict[str, Any]:
-        return record | {self.id_member: self.typed(self.id_member, record_id)} if self.id_member else record
-
-    @cached_property
-    def parent_places(self) -> dict[str, int]:
-        """Members that repeat a parent's id, as `project_id` does under `/projects/{projectId}`, with its place."""
-        return {
-            member: place
-            for place, name in enumerate(self.any_operation.placeholders[: self.depth])
-            if (member := self.by_plain_name.get(plain(name))) and member != self.id_member
-        }
-
-    def parent_members(self, parent: tuple[str, ...]) -> dict[str, Any]:
-        return {name: self.typed(name, parent[it]) for name, it in self.parent_places.items() if it < len(parent)}
-
-    def own_copy(self, sampled: dict[str, Any], record_id: str) -> dict[str, Any]:
-        """Members of the sample, for one record: its other ids are its own too, and its links name it."""
-        if not self._personal:
-            return sampled
-        model, own = as_text(self.sample[self.id_member or ""]), dict(sampled)
-        number = int(record_id) if re.fullmatch("[0-9]{1,9}", record_id) else crc32(record_id.encode()) >> 2
-        for name in self._personal & sampled.keys() if record_id != model else ():
-            text = as_text(sampled[name])
-            if plain(name) in ID_NAMES:
-                own[name] = self.typed(name, self._styled_id(text, number, Random(record_id)))
-            else:
-                own[name] = re.sub(rf"(.*/){re.escape(model)}(?=$|[/.?])", rf"\g<1>{quote(record_id, safe='')}", text)
-        return own
-
-    @cached_property
-    def _personal(self) -> set[str]:
-        model = self.sample.get(self.id_member or "")
-        others = {} if model is None else {k: v for k, v in self.sample.items() if k != self.id_member}
-        ids = {name for name, it in others.items() if plain(name) in ID_NAMES and type(it) in (int, str)}
-        return ids | {name for name, it in others.items() if type(it) is str and f"/{as_text(model)}" in it}
-
-    def typed(self, member: str, text: str, sample: dict[str, Any] | None = None) -> Any:
-        """A path parameter's text, as the type that a member has."""
-        is_number = type((sample or self.sample).get(member)) in (int, float) and re.fullmatch(r"-?[0-9]{1,19}", text)
-        return int(text) if is_number and int(text) >= -(2**63) else text
-
-    def new_id(self, number: int, random: Random) -> str:
-        """An id in the style of the document's own, which both the record and the item's path accept."""
-        for attempt in range(20):
-            text = (
-                self._styled_id(self._model_id, number, random) if attempt == 0 else self._sampled_id(attempt, random)
-            )
-            if all(
-                validator.is_valid(int(text) if numeric and text.isdecimal() else text)
-                for validator, numeric, _ in self._id_rules
-            ):
-                return text
-        return str(number)
-
-    def _styled_id(self, model: str, number: int, random: Random) -> str:
-        if model.isascii() and model.isdecimal():
-            return str(int(model) + number)
-        if len(model) == 36 and model.count("-") == 4:
-            return believable("", "uuid", random)
-        if len(model) > 8 and model[-8:].isalnum() and not model.isalpha():
-            return f"{model[:-8]}{random.getrandbits(32):08x}"
-        return f"{singular(self.noun)}_{random.getrandbits(32):08x}"
-
-    def _sampled_id(self, attempt: int, random: Random) -> str:
-        schema = self._id_rules[attempt % len(self._id_rules)][2]
-        return as_text(Sampler(self.any_operation.schemas, "response", random, examples=False).sample(schema, "id"))
-
-    @cached_property
-    def any_operation(self) -> Operation:
-        return next(iter(self.roles.values()))[0].operation
-
-    @cached_property
-    def _model_id(self) -> str:
-        if (
-            any(numeric for _, numeric, _ in self._id_rules)
-            and not str(self.sample.get(self.id_member or "")).isdecimal()
-        ):
-            return "0"
-        model = self.sample.get(self.id_member or "")
-        return "" if model is None else as_text(model)
-
-    @cached_property
-    def _id_rules(self) -> list[tuple[Any, bool, Any]]:
-        schemas = self.any_operation.schemas
-        rules = [it.schema for it in (self.item.parameters if self.item else ()) if it.name == self.id_parameter]
-        rules.append(self.members.get(self.id_member or ""))
-        return [
-            (schemas.validator(each, "response"), bool(schemas.types(each) & {"integer", "number"}), each)
-            for each in rules
-            if each
-        ]
-
-    @cached_property
-    def stamps(self) -> tuple[list[str], list[str]]:
-        """The members that hold when a record was made, and when it last changed."""
-        dated = [name for name, value in self.sample.items() if type(value) in (int, float, str) or value is None]
-        created = [it for it in dated if _CREATED.fullmatch(plain(it))]
-        return created, [it for it in dated if _UPDATED.fullmatch(plain(it))]
-
-    def stamp(self, member: str, now: int) -> Any:
-        """An instant, written as the member's sample is."""
-        model = self.sample[member]
-        if isinstance(model, int | float):
-            return now // 1000 if model > 10**11 else now // 10**6
-        return _written_like(model or "", now // 10**6)
-
-
-@lru_cache(maxsize=64)
-def _written_like(model: str, seconds: int) -> str:
-    moment = to_datetime(seconds * 10**6)
-    if model[3:4] == ",":
-        return format_datetime(moment)
-    if len(model) == 10:
-        return moment.isoformat()[:10]
-    ending = re.fullmatch(r"(\.\d+)?(Z|[-+]\d\d:?\d\d)", model[19:])
-    return moment.isoformat()[:19] + (re.sub(r"\d", "0", ending[0]).replace("-", "+") if ending else "Z")
+    def _lists(self, post: Operation) -> bool:
+        """A POST that asks for a page of records, and makes none."""
+        if self.item or self.paths.answers(post).status != 200:
+            return False
+        inputs = {*post.schemas.members(body_schema(post)), *(it.name for it in post.parameters)}
+        is_paged = self.setup.paging.style not in (None, "none") or not _PAGED_BY.isdisjoint(map(plain, inputs))
+        return (self.is_search or is_paged) and self._list_place(self.paths.answers(post).usual) is not None

@@ -1,23 +1,26 @@
-"""Where records sit inside a body, and how to make a value fit the schema of the place that it is sent in."""
+"""The shapes of paths and names, and where records sit inside a body."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from random import Random
+import re
+from functools import lru_cache
 from typing import Any
 
 from mockapi.answers.answers import Answer
 from mockapi.core.absent import ABSENT
 from mockapi.core.wording import plain
-from mockapi.spec.samples import Sampler, examples_of
+from mockapi.spec import Operation
+from mockapi.spec.media import is_json
+from mockapi.spec.operation import PLACEHOLDER
+from mockapi.spec.samples import examples_of
 from mockapi.spec.schemas import Schemas
 
+Shape = tuple[str, ...]
+"""A path's segments, with `{}` for each parameter and without an extension: ("users", "{}") for `/users/{id}.json`."""
 Place = tuple[str, ...]
 """The members that lead into a body."""
 
 ONLY = "[]"
 """A last step, into an array that holds one record, or a batch of them."""
 
-MAX_INNER_FORMS = 20
 ID_NAMES = ("id", "gid", "sid", "uuid", "uid")
 _RECORD_HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response")
 _LIST_HOLDERS = (
@@ -31,13 +34,42 @@ _LIST_HOLDERS = (
     "entries",
     "list",
     "rows",
+    "hits",
 )
+_EXAMPLES = {"example", "examples"}
 _NOT_RECORDS = {"errors", "warnings", "messages", "links", "included", "sort"}
+
+
+def shape_of(path: str) -> Shape:
+    """A custom method, as in `/books/{id}:archive`, is a segment of its own."""
+    path = PLACEHOLDER.sub("{}", path).removesuffix(".json").removesuffix(".xml")
+    return tuple(filter(None, (re.sub(":(?=[a-zA-Z])", "/", path) if ":" in path else path).split("/")))
 
 
 @lru_cache(maxsize=4096)
 def singular(name: str) -> str:
-    return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("es" if name.endswith("sses") else "s")
+    if name.endswith(("sses", "tuses", "xes", "tches", "nches", "shes", "iases")):
+        return name[:-2]
+    return name[:-3] + "y" if name.endswith("ies") else name if name.endswith(("ss", "tus")) else name.removesuffix("s")
+
+
+def named_schema(schemas: Schemas, schema: Any) -> str | None:
+    """The reference that a schema amounts to, if it is no more than that."""
+    while type(schema) is dict and "properties" not in schema and "$ref" not in schema:
+        parts = [it for key in ("allOf", "anyOf", "oneOf") for it in schema.get(key, ()) if it != {"type": "null"}]
+        schema = parts[0] if len(parts) == 1 else None
+    return schema.get("$ref") if type(schema) is dict else None
+
+
+def body_schema(operation: Operation) -> Any:
+    content = operation.raw.get("requestBody", {}).get("content", {})
+    return content[min(content, key=lambda each: not is_json(each))].get("schema") if content else None
+
+
+def options(schemas: Schemas, schema: Any) -> list[Any]:
+    """The values of an enum, however it is spelt."""
+    forms = schemas.forms(schema)
+    return [it for form in forms for it in ([form["const"]] if "const" in form else form.get("enum", ()))]
 
 
 def place_of(dotted: str) -> Place:
@@ -120,82 +152,7 @@ def find_list(schemas: Schemas, schema: Any, noun: str, depth: int = 0) -> Place
     return (lists[0],) if len(lists) == 1 and not any(plain(name) in (*ID_NAMES, "name") for name in members) else None
 
 
-class Mould:
-    """The schema of an object that is sent, with a sample to fill in whatever a value lacks."""
-
-    def __init__(self, schemas: Schemas, schema: Any, sample: Any, inner: dict[int, Mould] | None = None) -> None:
-        """`inner` holds the moulds of nested objects, by their schemas, and is shared with them."""
-        self.schemas, self.schema = schemas, schema
-        self.members = schemas.members(schema)
-        self.is_open = not self.members or bool(schemas.keyword(schema, "additionalProperties"))
-        self.validator = schemas.validator(schema, "response")
-        self._sampler = Sampler(schemas, "response", Random(0))
-        self._inner = {} if inner is None else inner
-        sample = sample if type(sample) is dict else self._sampler.sample(schema)
-        self.sample: dict[str, Any] = sample if type(sample) is dict else {}
-
-    def cast(self, value: dict[str, Any]) -> dict[str, Any]:
-        """As much of the value as the schema declares."""
-        return self.mend(value if self.is_open else {name: value[name] for name in self.members if name in value})
-
-    def mend(self, value: dict[str, Any]) -> dict[str, Any]:
-        """The value, with each member that is missing or does not fit taken from the sample."""
-        if self.validator.is_valid(value):
-            return value
-        inside = {name: self._mended_inside(each, self.members.get(name)) for name, each in value.items()}
-        tries = [self._mended(inside, schema, sample) for schema, sample in self._forms]
-        fitting = [each for each in tries if self.validator.is_valid(each)]
-        best = max(fitting, key=lambda it: sum(it.get(k, ABSENT) == v for k, v in inside.items()), default=self.sample)
-        # A member that a client has cleared stays cleared, wherever the author meant it to be nullable.
-        cleared = [name for name, each in value.items() if each is None]
-        return best | {name: None for name in cleared if self.schemas.flat(self.members.get(name)).get("x-nullable")}
-
-    def _mended(self, value: dict[str, Any], schema: Any, sample: dict[str, Any]) -> dict[str, Any]:
-        value = dict(value)
-        for name in list(self._at_fault(value, schema)):
-            if name in sample:
-                value[name] = sample[name]
-            else:
-                value.pop(name, None)
-        return value
-
-    def _mended_inside(self, value: Any, schema: Any) -> Any:
-        """An object or a list of them keeps whatever does fit, as when it lacks only what the server adds."""
-        schemas = self.schemas
-        if type(value) is dict and schemas.members(schema) and not schemas.fits(value, schema, "response"):
-            if id(schema) not in self._inner:
-                self._inner[id(schema)] = Mould(schemas, schema, None, self._inner)
-            return self._inner[id(schema)].mend(value)
-        return [self._mended_inside(each, schemas.items(schema)) for each in value] if type(value) is list else value
-
-    def _at_fault(self, value: dict[str, Any], schema: Any) -> Iterator[str]:
-        for error in self.schemas.validator(schema, "response").iter_errors(value):
-            details = error.kind.as_dict() if not error.instance_path else {"property": str(error.instance_path[0])}
-            yield from [details["property"]] if "property" in details else details.get("unexpected", ())
-
-    @cached_property
-    def _forms(self) -> list[tuple[Any, dict[str, Any]]]:
-        """The schema, its alternatives and theirs, with a sample of each."""
-        wholes = [whole for _, whole in self.schemas.branches(self.schema)]
-        wholes += [each for whole in wholes for _, each in self.schemas.branches(whole)][:MAX_INNER_FORMS]
-        samples = [(whole, self._sampler.sample(whole)) for whole in wholes]
-        return [(self.schema, self.sample), *(pair for pair in samples if type(pair[1]) is dict)]
-
-
-class View:
-    """How one answer shows a record, or a list of them."""
-
-    def __init__(self, answer: Answer, place: Place, *, many: bool = False) -> None:
-        self.answer, self.place = answer, place
-        schemas, self.envelope = answer.schemas, answer.value(0)
-        schema, sample = schema_at(schemas, answer.schema, place), at(self.envelope, place)
-        self.examples = [each for each in sample if type(each) is dict] if many and type(sample) is list else []
-        if many:
-            schema, sample = schemas.items(schema), next(iter(self.examples), None)
-        self.mould = Mould(schemas, schema, sample)
-
-    def wrap(self, records: list[dict[str, Any]]) -> Any:
-        """Only a batch has more than one, and only an array can show them all."""
-        if self.place[-1:] == (ONLY,):
-            return replaced(self.envelope, self.place[:-1], [self.mould.cast(each) for each in records])
-        return replaced(self.envelope, self.place, self.mould.cast(records[0]))
+def has_example(answer: Answer, place: Place = ()) -> bool:
+    """Whether the document's author wrote the value at this place, or one that holds it."""
+    schemas = (schema_at(answer.schemas, answer.schema, place[:end]) for end in range(len(place) + 1))
+    return bool(examples_of(answer.content)) or any(answer.schemas.flat(it).keys() & _EXAMPLES for it in schemas)

@@ -1,250 +1,248 @@
-"""The handlers of a collection's operations: list, create, read, replace, update and delete."""
+"""The handlers that read and write one record: create, read, replace, update, delete, and the actions on it."""
 
 from functools import cache, cached_property
-from itertools import count
 from math import inf
-from random import Random
 from typing import Any
-from urllib.parse import quote
 
 from mockapi.answers.answers import Answer
+from mockapi.answers.links import STAND_IN
 from mockapi.core.errors import ApiError
 from mockapi.core.reply import Reply
 from mockapi.core.wording import plain
 from mockapi.handlers.call import Call
+from mockapi.profiles.generic import files
 from mockapi.profiles.generic.form import Form
-from mockapi.profiles.generic.paging import Pager, Slice
-from mockapi.profiles.generic.resource import Resource
-from mockapi.profiles.generic.shapes import ONLY, at, singular
-from mockapi.profiles.generic.store import Parent, Store
-from mockapi.resources.patches import merged_with, patched
+from mockapi.profiles.generic.jobs import NOUNS, POLLS, Job
+from mockapi.profiles.generic.ledger import Ledger
+from mockapi.profiles.generic.listing import Lister
+from mockapi.profiles.generic.moulds import bare
+from mockapi.profiles.generic.seeding import opened
+from mockapi.profiles.generic.shapes import ONLY, Shape, at
+from mockapi.profiles.generic.showing import Shower, note_misfit
+from mockapi.profiles.generic.store import ID, Parent, Store, path_values
+from mockapi.resources.patches import patched
 from mockapi.sandbox.records import Record
-from mockapi.sandbox.sandbox import Sandbox
-from mockapi.spec import Upload
+from mockapi.spec import Operation, Upload
 from mockapi.spec.keywords import as_text
-from mockapi.spec.operation import PLACEHOLDER
 
-
-def path_values(call: Call) -> Parent:
-    """By type, so that `/pets/007` and `/pets/7` are one record where the id is an integer."""
-    return (
-        tuple([as_text(call.params[name]) for name in call.operation.placeholders])
-        if call.backstage.path_params
-        else ()
-    )
+ALWAYS_KEPT = 5_000
+"""Records, even where the API has no way to show so many. A test or a handler may still ask for them."""
 
 
 class State:
-    def __init__(self, resource: Resource) -> None:
-        self.resource = resource
-        self._example_pages: dict[Answer, Reply] = {}
-        self.form = cache(lambda operation: Form(resource, operation))
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.model, self.home = ledger, ledger.model, ledger.home
+        self.shower = cache(lambda operation: Shower(ledger, operation))
 
     @cached_property
-    def pager(self) -> Pager | None:
-        return Pager(self.resource.listing, self.resource.setup.paging) if self.resource.listing else None
-
-    def store(self, sandbox: Sandbox, parent: Parent) -> Store:
-        """A nested collection that was seeded without naming parents gives its records to each, when first seen."""
-        store = Store(sandbox, self.resource, parent)
-        if parent and (shared := sandbox.scratch.get("shared", {}).get(self.resource.name)) and not store.is_written:
-            store.fill(shared)
-        return store
-
-    def list(self, call: Call, answer: Answer) -> Reply:
-        """Clients poll, so the latest page is kept until the collection changes."""
-        store, request = self.store(call.sandbox, path_values(call)), call.request
-        asked = answer, call.origin, request.path, request.query, store.version
-        latest = call.sandbox.scratch.get("latest page")
-        if latest is None or latest[0] != asked:
-            latest = call.sandbox.scratch["latest page"] = asked, self._page(call, answer, store), call.backstage.paged
-        reply: Reply = latest[1]
-        call.backstage.paged = latest[2]
-        return reply
-
-    def _page(self, call: Call, answer: Answer, store: Store) -> Reply:
-        pager = self.pager
-        if pager is None:
-            return answer.static(call.sandbox.setup.seed)
-        # The example may promise a next page. That one is empty, or a client that follows pages would never stop.
-        if not (store.is_written or pager.is_past_first(call)):
-            return self._example_page(answer, pager, call) if pager.misleads else answer.static(0)
-        if not store.is_written and pager.is_never_empty:
-            return self._example_page(answer, pager, call)
-        page = pager.cut(call, store)
-        records = [pager.view.mould.cast(row["record"]) for row in page.rows]
-        body, link = pager.wrap(call, page, records, len(store)), pager.link(call, page)
-        wants_link = link and (answer.declares("link") or not pager.view.place)
-        headers = {"Link": f'<{link}>; rel="next"'} if wants_link else {}
-        headers |= {name: str(len(store)) for name in answer.headers if plain(name) in ("xtotalcount", "xtotal")}
-        return answer.reply(body, headers)
+    def job(self) -> Job:
+        return Job(self.home)
 
     def create(self, call: Call, answer: Answer) -> Reply:
-        resource, form = self.resource, self.form(call.operation)
-        store, is_batch = self.store(call.sandbox, path_values(call)), form.place[-1:] == (ONLY,)
-        bodies = at(call.body, form.place[:-1]) if is_batch else [at(call.body, form.place)]
-        if not bodies or type(bodies) is not list or type(bodies[0]) is list:  # nothing that could be a record
+        store, rows = self.make(call)
+        if not rows:
             return answer.static(call.sandbox.setup.seed)
-        records = []
-        for body in bodies:
-            sent = self._sent(call, form, body)
-            chosen = sent.get(resource.id_member or "") if resource.id_member in form.writable else None
-            record_id = self.fresh_id(store, call.sandbox.random) if chosen in (None, "") else as_text(chosen)
-            old = store.get(record_id)
-            if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
-                raise ApiError("conflict", f"The {singular(resource.noun)} {record_id[:100]} exists already.")
-            records.append(self._save(call, store, record_id, self._blank(call, form, store, record_id, old) | sent))
         headers = None
-        if resource.item and len(records) == 1 and (answer.status == 201 or answer.declares("location")):
-            headers = {"Location": self._location(call, store.parent, record_id)}
-        return self._show(call, answer, *records, headers=headers)
+        if self.home.item and len(rows) == 1 and (answer.status in (201, 202) or answer.declares("location")):
+            headers = {"Location": call.origin + self.location(call, store.parent, rows[0][ID])}
+        return self.shower(call.operation).reply(call, answer, store.parent, rows, headers)
 
     save = create
     """`PUT` on the collection's own path, with the id in the body."""
 
+    def make(self, call: Call, job: Job | None = None) -> tuple[Store, list[Record]]:
+        home, form = self.home, self.ledger.form(call.operation)
+        store, is_batch = opened(call.sandbox, self.ledger, path_values(call), "write"), form.place[-1:] == (ONLY,)
+        bodies = at(call.body, form.place[:-1]) if is_batch else [at(call.body, form.place)]
+        rows = []
+        for body in bodies if type(bodies) is list and bodies and type(bodies[0]) is not list else ():
+            sent, upload = self.sent(call, form, store, body)
+            chosen = sent.get(home.id_member or "") if home.id_member in form.writable else None
+            record_id = self.ledger.fresh_id(store) if chosen in (None, "") else as_text(chosen)
+            old = None if chosen is None else store.get(record_id)
+            if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
+                raise ApiError("conflict", f"The {self.ledger.kind} {record_id[:100]} exists already.")
+            record = self.blank(call, form, store, record_id, sent, old)
+            record = job.started(store, record_id, record, call.now) if job else record
+            rows.append(self.store(call, store, record_id, record, sent, old, upload))
+        return store, rows
+
     def read(self, call: Call, answer: Answer) -> Reply:
-        store, record_id = self._item(call)
-        return self._show(call, answer, self._existing(call, store, record_id))
+        store, record_id = self.item(call, "read")
+        row = self.existing(call, store, record_id)
+        if POLLS in row or (self._is_job and self.job.states):
+            row = self.job.polled(store, row, call.now) if ID in row else self.job.long_done(row)
+        return self.shower(call.operation).reply(call, answer, store.parent, [row])
 
     def replace(self, call: Call, answer: Answer) -> Reply:
-        (store, record_id), form = self._item(call), self.form(call.operation)
-        if (old := store.get(record_id)) is None and "201" not in call.operation.raw["responses"]:
-            self._existing(call, store, record_id)
+        (store, record_id), form = self.item(call), self.ledger.form(call.operation)
+        old = store.get(record_id)
+        if old is None and "201" not in call.operation.raw["responses"] and not self.model.is_single:
+            self.existing(call, store, record_id)
+        sent, upload = self.sent(call, form, store, at(call.body, form.place))
         # Where nothing is required, PUT is how the API updates some members, and leaves the rest.
-        partial = not form.schemas.flat(form.schema).get("required") and "update" not in self.resource.roles
-        start = (
-            self._touched(call, old) if partial and old is not None else self._blank(call, form, store, record_id, old)
-        )
-        record = start | self._sent(call, form, at(call.body, form.place))
-        return self._show(call, answer, self._save(call, store, record_id, record))
+        if self._merges(call.operation) and not store.is_deleted(record_id) and (old or self.home.setup.samples):
+            record = form.rules.touch(bare(self.existing(call, store, record_id)), call.now) | sent
+        else:
+            record = self.blank(call, form, store, record_id, sent, old)
+        row = self.store(call, store, record_id, record, sent, old, upload)
+        if {"200", "201"} <= call.operation.raw["responses"].keys() and old is None:
+            answer = self.model.paths.answers(call.operation).negotiate(201, call.request.headers.get("accept", ""))
+        return self.shower(call.operation).reply(call, answer, store.parent, [row])
 
     def update(self, call: Call, answer: Answer) -> Reply:
-        (store, record_id), form = self._item(call), self.form(call.operation)
-        old = self._touched(call, self._existing(call, store, record_id))
+        (store, record_id), form = self.item(call), self.ledger.form(call.operation)
+        old, upload = self.existing(call, store, record_id), None
         if type(call.body) is list and all(type(each) is dict and {"op", "path"} <= each.keys() for each in call.body):
-            record = patched(old, call.body)
-            form.check_patched(old, record)
+            before = form.rules.touch(bare(old), call.now)
+            record = patched(before, call.body)
+            form.check_patched(before, record)
+            sent = {name: it for name, it in record.items() if before.get(name) != it}
+            self.ledger.refuse_dangling(call.sandbox, store.parent, sent)
         else:
+            sent, upload = self.sent(call, form, store, at(call.body, form.place))
             removes = "merge-patch" in call.request.headers.get("content-type", "")
-            record = merged_with(old, self._sent(call, form, at(call.body, form.place)), removes)
-        return self._show(call, answer, self._save(call, store, record_id, record))
+            related = {name: sent[name] for name in sent.keys() & self.ledger.references.keys()}
+            record = form.rules.patch(bare(old) | related, sent, call.now, removes=removes)
+        row = self.store(call, store, record_id, record, sent, old, upload)
+        return self.shower(call.operation).reply(call, answer, store.parent, [row])
 
     def delete(self, call: Call, answer: Answer) -> Reply:
-        store, record_id = self._item(call)
-        record = self._existing(call, store, record_id)
-        store.delete(record_id)
-        view = self.resource.view(answer)
-        if view is None or self.resource.id_member not in view.mould.sample:
+        store, record_id = self.item(call)
+        row = self.existing(call, store, record_id)
+        self.ledger.delete(store, record_id)
+        view = self.model.view(answer)
+        if view is None or self.home.id_member not in view.mould.sample:
             return answer.static(call.sandbox.setup.seed)
-        return self._show(
-            call, answer, view.mould.sample | record | dict.fromkeys(view.mould.sample.keys() & {"deleted"}, True)
-        )
+        receipt = view.mould.sample | row | dict.fromkeys(view.mould.sample.keys() & {"deleted"}, True)
+        return self.shower(call.operation).reply(call, answer, store.parent, [receipt])
 
-    def refuse_deleted(self, sandbox: Sandbox, values: Parent) -> None:
-        """`values` begin with those of the item's path."""
-        depth = self.resource.item_depth
-        if Store(sandbox, self.resource, values[:depth]).is_deleted(values[depth]):
-            raise ApiError("not_found", f"The {singular(self.resource.noun)} {values[depth][:100]} has been deleted.")
+    def item(self, call: Call, purpose: str = "write") -> tuple[Store, str]:
+        """Of the record that the call's path names, or passes through."""
+        values = path_values(call)
+        depth, record_id = self.model.item_depth, "" if self.model.is_single else values[self.model.item_depth]
+        return opened(call.sandbox, self.ledger, values[:depth], purpose), record_id
 
-    def fresh_id(self, store: Store, random: Random) -> str:
-        number = store.next_number()
-        for skipped in count():
-            record_id = self.resource.new_id(number + skipped, random) if skipped < 1000 else str(number + skipped)
-            if store.get(record_id) is None and not store.is_deleted(record_id) and record_id not in self._examples:
-                break
-        return record_id
+    def existing(self, call: Call, store: Store, record_id: str) -> Record:
+        """An id that was never seen gets a sample, which is not stored."""
+        return self.require(call, store, record_id) or self.ledger.sample_of(store, record_id)
 
-    def _example_page(self, answer: Answer, pager: Pager, call: Call) -> Reply:
-        """The example's records, as the only page."""
-        if answer not in self._example_pages:
-            records = pager.view.examples
-            rows = [{"id": each.get(self.resource.id_member or "")} for each in records]
-            page = Slice(rows, max(pager.size, len(rows)), 0, None)
-            self._example_pages[answer] = answer.reply(pager.wrap(call, page, records, len(records)))
-        return self._example_pages[answer]
+    def require(self, call: Call, store: Store, record_id: str) -> Record | None:
+        row, kind = store.get(record_id), f"{self.ledger.kind} {record_id[:100]}".strip()
+        if row is not None:
+            if self.model is self.home or all(test(row) for test in store.scope):
+                return row
+            raise ApiError("not_found", f"The {kind} is not under this path.")
+        if store.is_deleted(record_id):
+            raise ApiError("not_found", f"The {kind} has been deleted. With --stateless, the mock keeps no records.")
+        is_probe = "mockapi-probe" in call.request.headers
+        if not self.model.is_single and (is_probe or not (self.home.setup.samples and self.model.setup.samples)):
+            raise ApiError("not_found", f"There is no {kind}.")
+        return None
 
-    def _item(self, call: Call) -> tuple[Store, str]:
-        *parent, record_id = path_values(call)
-        return self.store(call.sandbox, tuple(parent)), record_id
+    def sent(self, call: Call, form: Form, store: Store, body: Any) -> tuple[Record, Upload | None]:
+        """The members of the request that the record has a place for, and its file."""
+        ledger, upload = self.ledger, None
+        if "json" not in call.request.headers.get("content-type", ""):
+            upload, body = files.upload_in(call), files.without_files(body)
+            if type(body) is not dict and call.request.query:
+                body = {name: value for name, value in call.params.items() if name in self.home.members}
+        sent = form.sent(body)
+        if upload:
+            sent = files.described(upload, self.home.sample) | sent
+        if ledger.references:
+            ledger.refuse_dangling(call.sandbox, store.parent, sent)
+            sent |= ledger.embedded(call.sandbox, store.parent, sent)
+        return sent, upload
 
-    def _existing(self, call: Call, store: Store, record_id: str) -> Record:
-        if (record := store.get(record_id)) is not None:
-            return record
-        self.refuse_deleted(call.sandbox, (*store.parent, record_id))
-        if not self.resource.setup.samples:
-            raise ApiError("not_found", f"There is no {singular(self.resource.noun)} {record_id[:100]}.")
-        record = self.resource.own_copy(self.resource.sample, record_id) | self.resource.parent_members(store.parent)
-        return self.resource.with_id(record | self._examples.get(record_id, {}), record_id)
+    def blank(self, call: Call, form: Form, store: Store, record_id: str, sent: Record, old: Record | None) -> Record:
+        """The request's members over the defaults, and all that it could not have set."""
+        if old is None:
+            own = self.ledger.ids.own_copy(form.needed | form.fresh, record_id)
+            record = form.rules.create(self.ledger.attached(call.sandbox, own), sent, call.now)
+        else:
+            needed = {name: old[name] for name in form.needed if name in old}
+            record = needed | form.servers_part(bare(old)) | form.rules.replace(old, sent, call.now)
+        return record | self.ledger.inherited(store.parent) if store.parent else record
+
+    def store(
+        self,
+        call: Call,
+        store: Store,
+        record_id: str,
+        record: Record,
+        sent: Record,
+        old: Record | None,
+        upload: Upload | None = None,
+    ) -> Record:
+        ledger, is_new = self.ledger, not old or ID not in old
+        for name in (self.home.name, self.model.name) if is_new and call.plan.caps else ():
+            if name in call.plan.caps:
+                owner = self.model.peers[name]
+                call.check_cap(name, Store(call.sandbox, owner, store.parent[: owner.depth]).used)
+        record = ledger.ids.give(record, record_id)
+        if upload:
+            files.keep(store, record_id, files.OWN, upload)
+            record |= self._file_links(call, store, record_id, record, sent)
+        if self.home.moulds:
+            whole = ledger.completed(
+                record, (ledger.clients_members - {self.home.id_member}) | {*sent, self.model.link}
+            )
+            if whole is not record and (misfits := list(ledger.misfits(whole, sent))):
+                note_misfit(call, misfits)
+            record = whole
+        if is_new and len(store.rows) >= ALWAYS_KEPT and self._reach < inf and store.count() >= self._reach:
+            call.sandbox.counts.add((self.home.name, store.parent, "unseen"))
+            call.sandbox.records.room.version += 1
+            return record | {ID: record_id}
+        return store.put(record_id, record, old)
+
+    def location(self, call: Call, parent: Parent, record_id: str, operation: Operation | None = None) -> str:
+        """The path of a record, or of another operation on it."""
+        owner = self.model if self.model.item and not operation else self.home
+        target, base = operation or owner.item, call.backstage.base_path
+        assert target
+        path = owner.path_to(target, (*parent[: owner.item_depth], record_id))
+        return (base if call.request.path.startswith(base + "/") else "") + path
 
     @cached_property
-    def _examples(self) -> dict[str, Record]:
-        """The records in the list's example, by id."""
-        listing, name = self.resource.listing, self.resource.id_member
-        return {as_text(each[name]): each for each in (listing.examples if listing else ()) if name and name in each}
+    def download(self) -> Operation | None:
+        """The operation that sends a record's file."""
+        home = self.home
+        for shape, operations in home.paths.by_shape.items():
+            for it in operations:
+                if it.id == home.setup.download or (not home.setup.download and self._may_download(shape, it)):
+                    return it
+        return None
+
+    def _may_download(self, shape: Shape, operation: Operation) -> bool:
+        """It is under the record's path, or takes an id of the same name."""
+        home, names = self.home, operation.placeholders
+        if operation.method != "GET" or len(names) != home.item_depth + 1:
+            return False
+        is_near = shape[: len(home.item_shape)] == home.item_shape or names[-1] == home.id_parameter != "id"
+        return is_near and files.is_download(home.paths.answers(operation).usual)
+
+    def _file_links(self, call: Call, store: Store, record_id: str, record: Record, sent: Record) -> Record:
+        names = [it for it in record if plain(it).endswith(("url", "uri")) and it not in sent]
+        if not (names and self.download):
+            return {}
+        return dict.fromkeys(names, STAND_IN.decode() + self.location(call, store.parent, record_id, self.download))
+
+    def _merges(self, operation: Operation) -> bool:
+        form = self.ledger.form(operation)
+        return not form.schemas.flat(form.schema).get("required") and "update" not in self.model.roles
+
+    @cached_property
+    def _is_job(self) -> bool:
+        answer = self.home.usual("create")
+        return bool(self.home.setup.job or self.ledger.kind.endswith(NOUNS) or (answer and answer.status == 202))
 
     @cached_property
     def _reach(self) -> float:
         """Without an item path, or an id that a client may choose, a record can be seen only in the list."""
-        resource = self.resource
-        writes = (each.operation for role in ("create", "save") for each in resource.roles.get(role, ()))
-        if resource.item or any(resource.id_member in self.form(each).writable for each in writes):
+        home = self.home
+        is_used = any(shape[: len(home.item_shape)] == home.item_shape for shape in home.paths.by_shape)
+        if is_used or home.joined or plain(home.id_member or "") in home.requested or self.model is not home:
             return inf
-        return self.pager.reach if self.pager else 1
-
-    def _sent(self, call: Call, form: Form, body: Any) -> Record:
-        """The members of the request that the record has a place for."""
-        resource = self.resource
-        if call.body is None and call.request.query:
-            body = {name: value for name, value in call.params.items() if name in resource.members}
-        elif "form" in call.request.headers.get("content-type", "").lower():
-            body = _without_files(body)
-        sent = {}
-        for name, value in body.items() if type(body) is dict else ():
-            member = form.member(name)
-            if name in form.ignored or member in form.ignored or not (resource.is_open or member in resource.members):
-                continue
-            is_nested = type(value) is dict or type(value) is list
-            sent[member] = (
-                form.schemas.travelling(value, resource.members.get(member), "response") if is_nested else value
-            )
-        return sent
-
-    def _blank(self, call: Call, form: Form, store: Store, record_id: str, old: Record | None) -> Record:
-        """What the server contributes to a record: all that the request could not have set, and the defaults."""
-        resource = self.resource
-        created, updated = resource.stamps
-        record = (resource.own_copy(form.fresh, record_id) if old is None else form.servers_part(old)) | form.defaults
-        for name in created + updated if old is None else updated:
-            record[name] = resource.stamp(name, call.now)
-        return record | resource.parent_members(store.parent) if resource.depth else record
-
-    def _touched(self, call: Call, record: Record) -> Record:
-        return record | {name: self.resource.stamp(name, call.now) for name in self.resource.stamps[1]}
-
-    def _save(self, call: Call, store: Store, record_id: str, record: Record) -> Record:
-        if self.resource.name in call.plan.caps and store.get(record_id) is None:
-            call.check_cap(self.resource.name, len(store))
-        record = self.resource.with_id(record, record_id)
-        store.put(record_id, record, self._reach)
-        return record
-
-    def _show(self, call: Call, answer: Answer, *records: Record, headers: dict[str, str] | None = None) -> Reply:
-        view = self.resource.view(answer)
-        if view is None:
-            return answer.reply(answer.value(call.sandbox.setup.seed), headers)
-        return answer.reply(view.wrap([self.resource.shown(view, each) for each in records]), headers)
-
-    def _location(self, call: Call, parent: Parent, record_id: str) -> str:
-        assert self.resource.item
-        values, base = iter((*parent[: self.resource.item_depth], record_id)), call.backstage.base_path
-        path = PLACEHOLDER.sub(lambda _: quote(next(values, ""), safe=""), self.resource.item.path)
-        return call.origin + (base if call.request.path.startswith(base + "/") else "") + path
-
-
-def _without_files(value: Any) -> Any:
-    """A record keeps an uploaded file's name."""
-    if type(value) is list:
-        return [_without_files(each) for each in value]
-    if type(value) is dict:
-        return {name: _without_files(each) for name, each in value.items()}
-    return value.filename if type(value) is Upload else value
+        return Lister(self.ledger, home.listing, False).reach if home.listing else 1

@@ -1,97 +1,105 @@
 """One collection's records in one sandbox, under one parent."""
 
-from collections.abc import Iterator
-from itertools import takewhile
-from math import inf
+from urllib.parse import quote, unquote
 
-from mockapi.profiles.generic.resource import Resource
-from mockapi.sandbox.records import Position, Record, member
+from mockapi.handlers.call import Call
+from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.moulds import HIDDEN
+from mockapi.resources.fields import Among, Field, Test
+from mockapi.resources.selection import Selection
+from mockapi.sandbox.records import Collection, Record
 from mockapi.sandbox.sandbox import Sandbox
+from mockapi.spec.keywords import as_text
 
 Parent = tuple[str, ...]
 """The values of the path parameters before the collection's own name."""
 
-_PARENT = member("parent")
+ID, PARENT, EXAMPLE, NUMBER = (HIDDEN + it for it in ("#id", "#parent", "#example", "#number"))
+IS_EXAMPLE = Among(Field((EXAMPLE,), "flag"), frozenset(["true"]))
+MAX_REMEMBERED = 100
+"""Of a deleted record's texts, those up to this long are kept, so that a sorted walk can go on from where it was."""
 
 
-def _place(row: Record) -> tuple[Parent, int]:
-    return row["parent"], row["number"]
+def joined(values: Parent) -> str:
+    return values[0] if len(values) == 1 else "/".join([quote(it, safe="") for it in values])
+
+
+def parent_of(row: Record, depth: int) -> Parent:
+    return (row[PARENT],) if depth == 1 else tuple(map(unquote, row[PARENT].split("/"))) if depth else ()
+
+
+def path_values(call: Call) -> Parent:
+    """By type, so that `/pets/007` and `/pets/7` are one record where the id is an integer."""
+    names = call.operation.placeholders
+    return tuple([as_text(call.params[name]) for name in names]) if names else ()
+
+
+def deleted_in(sandbox: Sandbox, name: str) -> Collection:
+    return sandbox.records[name + " deleted"]
+
+
+def bury(sandbox: Sandbox, name: str, key: str, row: Record, number: int = 0) -> None:
+    small = {it: value for it, value in row.items() if not isinstance(value, list | dict | str) or it == ID}
+    small |= {it: value for it, value in row.items() if type(value) is str and len(value) <= MAX_REMEMBERED}
+    deleted_in(sandbox, name).put(key, small | {NUMBER: number} if number else {})
 
 
 class Store:
-    """Each row wraps a record as {id, parent, number, record}. A deleted record's row moves to `deleted`."""
+    """Each row is a record with some hidden members. The key of a deleted one moves to `deleted`."""
 
-    __slots__ = ("deleted", "parent", "resource", "rows", "sandbox")
+    __slots__ = ("deleted", "home", "model", "parent", "rows", "sandbox")
 
-    def __init__(self, sandbox: Sandbox, resource: Resource, parent: Parent) -> None:
-        self.sandbox, self.resource, self.parent = sandbox, resource, parent
-        self.rows = sandbox.records[resource.name]
-        self.deleted = sandbox.records[resource.name + " deleted"]
+    def __init__(self, sandbox: Sandbox, model: Model, parent: Parent) -> None:
+        self.sandbox, self.model, self.parent = sandbox, model, parent
+        self.home = home = model.home
+        self.rows, self.deleted = sandbox.records[home.name], deleted_in(sandbox, home.name)
 
-    def __len__(self) -> int:
-        stored = self.rows.count(_PARENT, self.parent) if self.resource.depth else len(self.rows)
-        return stored + self._unseen
-
-    @property
-    def version(self) -> tuple[int, int, int]:
-        """Changes whenever a list of these records would."""
-        return self.rows.version, self.deleted.version, self._unseen
+    def key(self, record_id: str) -> str:
+        """An item path that leaves out the parent makes ids unique across parents."""
+        depth = self.home.item_depth
+        return joined((*self.parent[:depth], record_id)) if depth else record_id
 
     @property
-    def _unseen(self) -> int:
-        return self.sandbox.counts.get((self.resource.name, self.parent), 0)
+    def scope(self) -> list[Test]:
+        """What the rows under this parent have in common."""
+        tests: list[Test] = []
+        if self.home.depth and len(self.parent) >= self.home.depth:
+            tests.append(Among(Field((PARENT,)), frozenset([joined(self.parent[: self.home.depth])])))
+        if (link := self.model.link) and len(self.parent) == self.model.depth:
+            tests.append(Among(Field((link,)), frozenset(self.parent[-1:])))
+        return tests
+
+    def count(self, *tests: Test) -> int:
+        tests = (*self.scope, *tests)
+        return len(Selection(self.rows, tests)) if tests else len(self.rows)
 
     @property
-    def is_written(self) -> bool:
-        """Until it is, a collection lists the document's example."""
-        if self.resource.name in self.sandbox.scratch.get("seeded", ()) or not self.resource.setup.samples:
-            return True
-        return bool(len(self) or (len(self.deleted) and self.deleted.count(_PARENT, self.parent)))
+    def unseen(self) -> int:
+        """How many more were created than are kept."""
+        return self.sandbox.counts.get((self.home.name, self.parent, "unseen"), 0)
+
+    @property
+    def used(self) -> int:
+        """Towards a plan's cap, which the document's examples do not use up."""
+        return self.count() + self.unseen - self.count(IS_EXAMPLE)
+
+    @property
+    def is_pristine(self) -> bool:
+        """Whether neither a client nor a test has given the collection any record."""
+        is_set = self.sandbox.counts.get((self.home.name, "set")) or not self.home.setup.samples
+        return not is_set and len(self.rows) == len(Selection(self.rows, [IS_EXAMPLE]))
 
     def get(self, record_id: str) -> Record | None:
-        row = self.rows.get(self._key(record_id))
-        return row and row["record"]
+        return self.rows.get(self.key(record_id))
 
     def is_deleted(self, record_id: str) -> bool:
-        return self._key(record_id) in self.deleted
+        return self.key(record_id) in self.deleted
 
-    def next_number(self) -> int:
-        return self.sandbox.counts.get(self.resource.name, 0) + 1
-
-    def put(self, record_id: str, record: Record, reach: float = inf) -> None:
-        """`reach` is how many records the API has any way to show. Those after them are only counted."""
-        key = self._key(record_id)
-        if row := self.rows.get(key):
-            self.rows.put(key, row | {"record": record})
-            return
+    def put(self, record_id: str, record: Record, old: Record | None = None) -> Record:
+        """A new row keeps the hidden members of the `old` one."""
+        key = self.key(record_id)
+        if old and ID in old:
+            return self.rows.put(key, record | {it: old[it] for it in old if it[:1] == HIDDEN and it not in record})
         self.deleted.remove(key)
-        number = self.sandbox.counts.add(self.resource.name)
-        if reach < inf and len(self) >= reach:
-            self.sandbox.counts.add((self.resource.name, self.parent))
-        else:
-            self.rows.put(key, {"id": record_id, "parent": self.parent, "number": number, "record": record})
-
-    def fill(self, records: dict[str, Record]) -> None:
-        """With starting records, by id."""
-        inherited = self.resource.parent_members(self.parent)
-        for record_id, record in records.items():
-            self.put(record_id, inherited | record if inherited else record)
-
-    def delete(self, record_id: str) -> None:
-        key = self._key(record_id)
-        row = self.rows.get(key) or {"id": record_id, "parent": self.parent, "number": 0}
-        self.rows.remove(key)
-        self.deleted.put(key, row | {"record": None})
-
-    def walk(self, after: Position | None = None, skip: int = 0) -> Iterator[tuple[Position, Record]]:
-        return self.rows.walk(_PARENT, only=self.parent, after=after, skip=skip)
-
-    def following(self, record_id: str) -> Iterator[Record]:
-        """The rows after a record, which may have been deleted since."""
-        row = self.rows.get(key := self._key(record_id)) or self.deleted.get(key)
-        rows = (row for _, row in self.rows.walk(_place, after=(_place(row), inf))) if row else ()  # type: ignore[arg-type]
-        return takewhile(lambda each: each["parent"] == self.parent, rows)
-
-    def _key(self, record_id: str) -> str:
-        """An item path that leaves out the parent makes ids unique across parents."""
-        return repr((*self.parent, record_id)) if self.resource.item_depth else record_id
+        own = {ID: record_id, PARENT: joined(self.parent[: self.home.depth])} if self.home.depth else {ID: record_id}
+        return self.rows.put(key, record | own)
