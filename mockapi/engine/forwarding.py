@@ -1,8 +1,7 @@
 """`--upstream` as a responder."""
 
-from collections.abc import Awaitable
 from functools import cache
-from typing import cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from mockapi.answers.behaviour import Handler
@@ -28,7 +27,7 @@ class Forwarder:
         if settings.record and sandboxes not in _recorders:
             _recorders[sandboxes] = Recorder(profile.document, profile.fixture, settings, upstream.added)
         upstream.recorder = _recorders.get(sandboxes)
-        self.handler = cache(self._handler)
+        self.handler, self._own_list = cache(self._handler), cache(profile.behaviour.handler)
 
     def refusal(self, exchange: Exchange) -> Reply | None:
         """A stranger's web page could otherwise use the upstream's credentials, or reach a private server."""
@@ -55,7 +54,9 @@ class Forwarder:
             return answers.around(own.before(self._forward, answers))
         return self._forward
 
-    def _forward(self, call: Call) -> Awaitable[Reply]:
+    def _forward(self, call: Call) -> Any:
+        if (stock := call.sandbox.setup.stock) and stock[0] == call.operation.id:  # a test wants to know its pages
+            return self._own_list(call.operation)(call)
         exchange = cast(Exchange, call.backstage)
         credentials = [value for _, value in exchange.credentials]
         tokens = [it for it in credentials if self._sandboxes.home_of(it)]

@@ -64,6 +64,13 @@ def test_stubs_faults_pinned_answers_and_handlers_come_first(proxy, listener, tm
     assert [it.path for it in listener.calls] == ["/v1/books/8"]
 
 
+def test_a_list_that_a_sandbox_stocks_is_the_mocks_own(listener):
+    api = InProcess(LIBRARY, upstream=listener.url).api(stock={"operation": "listBooks", "count": 3})
+    assert len(api.get("/v1/books").json) == 3
+    api.get("/v1/books/1")
+    assert [it.path for it in listener.calls] == ["/v1/books/1"]
+
+
 def test_oauth_stays_the_mocks_and_its_access_token_is_not_sent(proxy, listener, tmp_path):
     flows = {"clientCredentials": {"tokenUrl": "https://api.example/token", "scopes": {}}}
     document = {
