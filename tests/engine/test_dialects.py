@@ -1,7 +1,9 @@
 """Each dialect against its vendor's published samples."""
 
+import jsonschema
 import pytest
 
+from mockapi.core import bundled
 from tests.support import START_SECONDS, write
 
 
@@ -204,3 +206,16 @@ def test_githubs_304_is_free_for_a_caller_with_a_token(mock):
     known = {"If-None-Match": api.get("/status").headers["ETag"]}
     answers = [api.get("/status", headers=known), api.get("/status", headers=known, token=None)]
     assert [(it.status_code, it.headers["X-RateLimit-Remaining"]) for it in answers] == [(304, "59"), (304, "58")]
+
+
+@pytest.mark.parametrize("dialect", bundled.dialects())
+def test_a_dialects_refusals_fit_the_served_document(mock, dialect):
+    server = mock(f"dialect: {dialect}\nlimits: {{it: {{allow: 2, per: day}}}}")
+    api, document = server.api(), server.document()
+    tokens = [api.sandbox.token, api.sandbox.mint_token(scopes=[]), None, api.sandbox.token]
+    for answer in [api.post("/projects", {}, token=it) for it in tokens]:
+        declared = document["paths"]["/projects"]["post"]["responses"][str(answer.status_code)]
+        jsonschema.validate(
+            answer.json, declared["content"][answer.mimetype]["schema"] | {"components": document["components"]}
+        )
+    assert [it["succeeded"] for it in api.sandbox.requests()] == [False] * 4
