@@ -100,8 +100,7 @@ class Document:
         head = self._head | {"info": {"version": "1"} | self._head.get("info", {}) | {"title": self.title}}
         if "security" in head:
             head["security"] = self._security(head["security"], self._sources.path, "")
-        operations = [each for each in self.operations.values() if not each.unimplemented]
-        is_latest = self.version.startswith("3.2")
+        operations, is_latest = self.operations.values(), self.version.startswith("3.2")
         return publish(head, operations, self._webhooks, self.schemes, self.schemas, is_latest=is_latest)
 
     def compile(self) -> None:

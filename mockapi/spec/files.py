@@ -32,10 +32,12 @@ def read_data(path: Path, *, unique_keys: bool = False) -> Any:
     return read_content(path, unique_keys=unique_keys).data
 
 
-def read_content(path: Path, *, unique_keys: bool = False) -> Content:
+def read_content(path: Path, *, unique_keys: bool = False, cached_from: int = 0) -> Content:
+    """YAML of fewer than `cached_from` bytes is parsed every time."""
     content = read_bytes(path)
     try:
-        text = _json(content, unique_keys) if path.suffix.lower() == ".json" else _yaml(content, unique_keys)
+        is_json = path.suffix.lower() == ".json"
+        text = _json(content, unique_keys) if is_json else _yaml(content, unique_keys, cached_from)
         with collector_paused():
             return Content(msgspec.json.decode(text), text)
     except (ValueError, msgspec.DecodeError) as error:
@@ -105,11 +107,13 @@ def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
             raise ValueError(f'the key "{key}" is given twice')
 
 
-def _yaml(content: bytes, unique_keys: bool) -> bytes:
+def _yaml(content: bytes, unique_keys: bool, cached_from: int) -> bytes:
     def as_json() -> bytes:
         with collector_paused():
             return msgspec.json.encode(parse_yaml(content.decode(), unique_keys=unique_keys, max_depth=MAX_FILE_DEPTH))
 
+    if len(content) < cached_from:
+        return as_json()
     # The parser's own text is part of the key, so that no other release's reading of a file is ever served.
     parser = Path(__file__).with_name("yaml12.py").read_bytes()
     return cached((parser, bytes((unique_keys, MAX_FILE_DEPTH)), content), as_json)

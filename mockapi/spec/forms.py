@@ -71,8 +71,8 @@ class Form:
                     scalar(self._schemas, self._value(part, encoding, schema, (*path, at), violations), schema)
                 )
             return items
-        if essence(content_type) == MULTIPART and not all(part.name for part in parts):
-            raise MalformedBody("the multipart body is broken: a part has no name in a Content-Disposition header")
+        if essence(content_type) == MULTIPART and not all("content-disposition" in part.headers for part in parts):
+            raise MalformedBody("the multipart body is broken: a part has no Content-Disposition header")
         return self._by_name(self._verbatim, [(part.name, part) for part in parts], str, path, violations)
 
     @cached_property

@@ -9,10 +9,12 @@ from urllib.parse import unquote, urljoin
 import msgspec
 
 from mockapi.spec.errors import FileError
-from mockapi.spec.files import Content, as_utf8, read_bytes, read_data
+from mockapi.spec.files import Content, as_utf8, read_bytes, read_content
 from mockapi.spec.reach import DATA_SUFFIXES, why_out_of_reach
 
 MAX_HOPS = 100
+CACHED_BYTES = 16_384
+"""A document may have thousands of smaller files, which parse quickly and would crowd the cache."""
 
 Place = tuple[Any, Path]
 """A node, and the file that it is in."""
@@ -128,7 +130,7 @@ class Sources:
     def _content(self, file: Path) -> Any:
         if file not in self._contents:
             try:
-                self._contents[file] = read_data(file)
+                self._contents[file] = read_content(file, cached_from=CACHED_BYTES).data
             except FileError as error:
                 self._contents[file] = Unresolved(error)
             self._index(self._contents[file], file)

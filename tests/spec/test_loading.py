@@ -149,13 +149,6 @@ def test_swagger_2_is_read_as_openapi_3(tmp_path):
     assert document.published()["paths"]["/x"]["post"]["responses"]["201"]["content"] == content(ref("Pet"))["content"]
 
 
-def test_unimplemented_operations_are_routed_but_not_published():
-    document = load({"/a": {"get": {"operationId": "a", "x-unimplemented": True}}, "/b": {"get": {}}})
-
-    assert document.route("GET", "/a")[0].unimplemented
-    assert list(document.published()["paths"]) == ["/b"]
-
-
 @pytest.mark.parametrize(("text", "cause"), [("[1]", "not an OpenAPI document"), ("swagger: 1.2", "version 1.2")])
 def test_another_kind_of_file_is_refused(text, cause, tmp_path):
     with pytest.raises(FileError, match=cause):
