@@ -37,7 +37,7 @@ def pages(profile: Profile, operation: Operation, throttle: Fault, limits: list[
     if limit := min((it for it in limits if it.report), key=lambda it: it.window.length_at(0), default=None):
         usage = {"limit": limit.name, "remaining": 1, "resets_in": WAIT}
         yield Scenario("page-spends-limit", f"The first page spends {limit.name} for {WAIT} s", "list", usage=usage)
-    possible = getattr(profile.behaviour.keeper, "odd_pages", lambda it: ())(operation)
+    possible = () if profile.fixture.stateless else profile.behaviour.keeper.odd_pages(operation)
     for oddity, (name, about) in ODD_PAGES.items():
         if oddity in possible:
             yield Scenario(name, about, "list", setup={"odd_pages": oddity}, length="short")

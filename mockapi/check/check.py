@@ -83,18 +83,8 @@ def run(options: Options) -> int:
             path.parent.mkdir(parents=True, exist_ok=True)
         with adopting_orphans(), launch(options.target, *_served(options)) as server, shared_bytecode() as variables:
             click.echo(f"Running {len(chosen)} scenario{'s' * (len(chosen) > 1)} ", nl=False, err=True)
-            runner = Runner(
-                server,
-                profile,
-                plans[plan_name],
-                operations,
-                options.command,
-                options.deadline,
-                waived,
-                _show_progress,
-                variables,
-                owns_records=not (options.upstream or profile.fixture.stateless),
-            )
+            plan, command, deadline = plans[plan_name], options.command, options.deadline
+            runner = Runner(server, profile, plan, operations, command, deadline, waived, _show_progress, variables)
             try:
                 results = runner.check(chosen)
             finally:

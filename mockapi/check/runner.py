@@ -40,8 +40,6 @@ class Runner(Struct):
     waived: Collection[str] = ()
     on_result: Callable[[Result], None] | None = None
     environment: Mapping[str, str] = {}
-    owns_records: bool = True
-    """False where an upstream has them, or there are none."""
     plain_runs: dict[str, Result] = {}
     """By action, once they have worked."""
     stop: Event = field(default_factory=Event)
@@ -67,8 +65,6 @@ class Runner(Struct):
     def _reason_to_skip(self, scenario: Scenario) -> str | None:
         if scenario.action not in self.plain_runs:
             return f"The command cannot {scenario.action}."
-        if "odd_pages" in scenario.setup and not self.owns_records:
-            return "The mock does not make the pages."
         return self.plain_runs[scenario.action].lacks(scenario.needs)
 
     def _side_by_side(self, scenarios: Sequence[Scenario]) -> list[Result]:
@@ -117,7 +113,7 @@ class Runner(Struct):
     def _prepare(self, scenario: Scenario, operation: Operation, workers: int) -> tuple[Sandbox, str]:
         """A fault is met on the unlimited plan, so that no real limit gets in its way."""
         options: dict[str, Any] = {"plan": self.plan.name if scenario.usage else UNLIMITED, "latency": 0}
-        if scenario.action == "list" and self.owns_records:
+        if scenario.action == "list" and not self.profile.fixture.stateless:
             options |= {"stock": {"operation": operation.id, "count": RECORDS}, "page_size": PAGE_SIZE}
         if scenario.clock_ahead_by:
             options |= {"now": datetime.now(UTC) + timedelta(seconds=scenario.clock_ahead_by), "speed": 1}

@@ -115,9 +115,6 @@ def _success(result: Result) -> Finding | None:
             return finding("skipped-event", False, message, [last["id"]])
         message = f"{_got(last)}, and the command exited 0. It should retry, or report an error."
         return finding("false-success", True, message, _ids(attempts))
-    if result.scenario.action == "list" and _started_over(result):
-        message = f"The client started {operation} over after a refusal. It should ask for the refused page again."
-        return finding("lost-page", True, message, _ids(attempts))
     if result.scenario.action == "list" and not _has_every_page(result):
         advice = "It should fetch them all, even if they are shorter than it asked for, or fail."
         message = f"The command exited 0 without every page of {operation}. {advice}"
@@ -132,27 +129,13 @@ def _confirmed_the_write(result: Result) -> bool:
     return result.scenario.action == "write" and any(it["status"] == 409 or result.arrived_whole(it) for it in later)
 
 
-def _started_over(result: Result) -> bool:
-    """The journal's own rule needs to know the pages, and an upstream's are unknown. So this goes by the query."""
-    first, *later = result.attempts
-    refused = next((it for it in later if is_refusal(it) and it["query"] != first["query"]), None)
-    if first["page"] or not refused:
-        return False
-    repeats = [it for it in later if it["id"] > refused["id"] and it["query"] == first["query"]]
-    return len(repeats) >= result.workers
-
-
 def _has_every_page(result: Result) -> bool:
     """Whether some pages lead from the first to the last. Others, such as a probe for the total, do no harm."""
-    whole = [it for it in result.attempts if result.arrived_whole(it)]
-    pages = [it["page"] for it in whole if it["page"]]
-    if not pages:  # as an upstream's are unknown, it is enough that each refused page came in the end
-        missed = (it for it in result.attempts if not result.arrived_whole(it))
-        return all(any(it["id"] > miss["id"] and it["query"] == miss["query"] for it in whole) for miss in missed)
+    pages = [it["page"] for it in result.attempts if it["page"] and result.arrived_whole(it)]
     reached = {it["next"] for it in pages if it["start"] is None}
     while further := {it["next"] for it in pages if it["start"] in reached} - reached:
         reached |= further
-    return None in reached
+    return None in reached or not pages
 
 
 def _still_running(result: Result, fixture: Fixture, deadline: float) -> Finding | None:

@@ -14,12 +14,12 @@ from mockapi.core.wording import plain, printable
 from mockapi.judge.finding import finding, name
 from mockapi.judge.history import History
 from mockapi.judge.refusal import Refusal
+from mockapi.resources.pages import SIZE_NAMES
 from mockapi.sandbox.journal import Entry
 from mockapi.spec import Operation
 
 NO_CURSOR = ("", "none", "null", "nil", "undefined")
 """What a missing cursor becomes when a program sends it anyway."""
-SIZES = ("limit", "perpage", "pagesize", "maxresults", "maxitems", "size", "count", "top", "first", "take")
 DEEPEST = 3
 
 type Filters = frozenset[tuple[str, str]]
@@ -144,4 +144,4 @@ def _went_past_the_last(asks: Sequence[Ask], cursors: set[str], callers: int | N
 
 
 def _is_page_size(key: str) -> bool:
-    return plain(key) in SIZES or plain(key.rpartition(".")[2]) in SIZES
+    return plain(key) in SIZE_NAMES or plain(key.rpartition(".")[2]) in SIZE_NAMES

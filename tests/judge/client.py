@@ -195,6 +195,8 @@ def walk(path):
         cursor = (
             page["next_cursor"] if "needs-a-cursor" in HABITS else page.get("nextCursor") or page.get("next_cursor")
         )
+        if "needs-records" in HABITS:
+            print(page["data"][-1])
         if cursor is None or (cursor == "" and "follows-a-blank" not in HABITS):
             return
         if "stops-at-empty" in HABITS and not page["data"]:

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from mockapi.cli.commands import main
-from tests.judge.test_verdicts import CLIENT, DEPOT
+from tests.judge.test_verdicts import CLIENT
 from tests.support import ROOT, write
 
 PYTHON = [sys.executable, "-IS", "-c"]
@@ -58,23 +58,6 @@ def test_a_list_by_offset_must_be_walked_whole(check, tmp_path, habit, failures)
     ran = check(paged, *options, "--", *CLIENT, "by-offset", habit, PATHS='{"list": "/projects"}')
     assert (ran.rules("fail"), ran.rules("warn")) == (failures, {})
     assert ran.scenarios["page-refused"]["verdict"] == ("fail" if failures else "pass")
-
-
-@pytest.mark.parametrize(
-    ("habit", "failures"),
-    [
-        ("careful", {}),
-        ("starts-over", {"page-refused": {"lost-page"}}),
-        ("keeps-partial-list never-retries", {"page-refused": {"lost-page"}}),
-    ],
-)
-def test_pages_are_judged_in_front_of_an_upstream_too(check, live, habit, failures):
-    with live(DEPOT).sandbox(stock={"operation": "listCrates", "count": 5}, page_size=2) as real:
-        upstream = ["--upstream", real.url, "--upstream-header", f"Authorization: Bearer {real.token}"]
-        options = [*upstream, "--list", "listCrates", "--only", "page-refused"]
-        ran = check(DEPOT, *options, "--", *CLIENT, *habit.split(), PATHS='{"list": "/crates"}')
-        assert (ran.rules("fail"), ran.status) == (failures, int(bool(failures))), ran.output
-        assert len(real.requests()) > 3
 
 
 def test_a_command_that_only_writes_meets_the_general_faults_there(check):

@@ -51,6 +51,7 @@ BUGS = [
     ("depot", "takes-half-a-body", "cut-off-body", "false-success", "fail"),
     ("depot", "takes-half-a-body", "page-cut-off", "lost-page", "fail"),
     ("depot", "stops-at-empty", "page-empty", "lost-page", "fail"),
+    ("depot", "needs-records", "page-last-empty", "crashed", "fail"),
     ("depot", "needs-a-cursor follows-a-blank", "page-last-blank", "lost-page", "fail"),
     ("depot", "needs-a-cursor", "page-last-absent", "crashed", "fail"),
     ("depot", "drops-filter", "plain-list", "lost-page", "fail"),
