@@ -18,9 +18,7 @@ from mockapi.spec.sentences import MAX_VIOLATIONS, missing, placed, unknown
 from mockapi.spec.styles import Parameter, Parsed
 from mockapi.spec.templates import encoded_values
 from mockapi.spec.violations import explain, is_unsettled, settled, without_uploads
-lazy from mockapi.spec.forms import Form, form_parameters
-
-__all__ = ["Decoder", "Inputs", "form_parameters"]
+lazy from mockapi.spec.forms import Form
 
 _UNESCAPES: dict[str, Unescape] = {"query": unquote_plus, "header": str}
 

@@ -59,11 +59,6 @@ def is_xml(media_type: str) -> bool:
     return essence(media_type).endswith(("/xml", "+xml"))
 
 
-def covering(media_type: str, ranges: Iterable[str]) -> str | None:
-    """The most exact of `ranges` that covers a media type."""
-    return next((each for each in (media_type, media_type.partition("/")[0] + "/*", "*/*") if each in ranges), None)
-
-
 @lru_cache(maxsize=256)
 def media_parameters(media_type: str) -> frozendict[str, str]:
     """By lower-case name, without their quotes."""

@@ -17,14 +17,10 @@ _DELIMITED = {"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDeli
 _FLOWS = {"application": "clientCredentials", "accessCode": "authorizationCode"}
 
 
-def objects(mapping: Any) -> dict[str, dict[str, Any]]:
-    """The members of `mapping` that are objects, as they all are in a well-formed document."""
-    return {key: value for key, value in mapping.items() if type(value) is dict} if type(mapping) is dict else {}
-
-
 def converted_root(root: dict[str, Any]) -> dict[str, Any]:
     host, base = root.get("host"), str(root.get("basePath") or "").lstrip("/")
-    schemes = {name: _scheme(each) for name, each in objects(root.get("securityDefinitions")).items()}
+    declared = root["securityDefinitions"] if type(root.get("securityDefinitions")) is dict else {}
+    schemes = {name: _scheme(each) for name, each in declared.items() if type(each) is dict}
     components = {"schemas": root.get("definitions"), "securitySchemes": schemes}
     return root | {"servers": [{"url": f"//{host}/{base}" if host else f"/{base}"}], "components": components}
 
