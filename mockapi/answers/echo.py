@@ -5,13 +5,13 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from mockapi.answers.variety import samples_by_kind
 from mockapi.core.absent import ABSENT
 from mockapi.core.wording import plain
 from mockapi.handlers.call import Call
 from mockapi.spec import Operation
 from mockapi.spec.keywords import as_text
 from mockapi.spec.samples import Sampler
+lazy from mockapi.answers.variety import samples_by_kind
 
 _IDS = ("id", "gid", "sid", "uuid", "uid")
 _HOLDERS = ("data", "result", "item", "record", "resource", "payload", "response", "attributes")

@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 
 from mockapi.answers.answers import Answer, Answers
-from mockapi.answers.meanings import STATUSES, meaning
 from mockapi.core.reply import PHRASES, Reply
 from mockapi.core.wording import plain
 from mockapi.spec import Operation
 from mockapi.spec.media import essence, is_json
 from mockapi.spec.schemas import Schemas
+lazy from mockapi.answers.meanings import STATUSES, meaning
 
 _TEXTS = ("message", "msg", "detail", "details", "description", "errormessage", "errordescription", "error", "errors")
 _CODES = ("code", "errorcode", "type", "errortype", "reason")

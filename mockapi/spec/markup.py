@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
 from itertools import groupby
 from typing import Any
+lazy from html import escape
 lazy from xml.parsers import expat
 
 from msgspec import Struct

@@ -1,10 +1,10 @@
 """Members that hold a time: which moment of a record's life each is, and how it is written."""
 
 import re
-from email.utils import format_datetime
 from functools import lru_cache
 from random import Random
 from typing import Any
+lazy from email.utils import format_datetime
 
 from mockapi.core.time import DAY, SECOND, to_datetime
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from mockapi.spec.keywords import SCHEMAS, TYPES, Direction, Schema, as_text, tags_of
 from mockapi.spec.moments import words_of
-from mockapi.spec.patterns import matching
 from mockapi.spec.scalars import BOUNDS, numbers, strings
 from mockapi.spec.schemas import Schemas, own_types
 from mockapi.spec.texts import THINGS, believable
+lazy from mockapi.spec.patterns import matching
 lazy from mockapi.spec.repair import solved
 
 ATTEMPTS = 12
@@ -191,7 +191,9 @@ class Sampler:
             return flat["const"]
         if "enum" in flat:
             fitting = [each for each in flat["enum"][:50] if self._fits(each, schema)]
-            return self.random.choice([each for each in fitting if each is not None] or fitting or flat["enum"])
+            return self.random.choice(
+                [each for each in fitting if each is not None or self._lean] or fitting or flat["enum"]
+            )
         types = own_types(flat) or _hinted_types(flat, name)
         kinds = [each for each in TYPES if each in types]
         is_hard = "not" in flat or (self._repairing and self._lean)
@@ -255,7 +257,8 @@ class Sampler:
         values = [self._value(each, name) for each in placed]
         if "contains" in flat:
             both = {"allOf": [flat["contains"], items]} if self._repairing and items else flat["contains"]
-            values += [self._value(both, name) for _ in range(min(flat.get("minContains", 1), 100))]
+            lacking = min(flat.get("minContains", 1), 100) - sum(self._fits(it, flat["contains"]) for it in values)
+            values += [self._value(both, name) for _ in range(lacking)]
         roomy = self._is_roomy() and not values and items is not False and not self._is_open(items)
         count = min(max(fewest, (2 if len(self._open) <= 2 else 1) if roomy else 0), flat.get("maxItems", MAX_SIZE))
         use_examples = self.use_examples

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from random import Random
+lazy from decimal import Decimal
 
 from mockapi.core.time import SECOND
 from mockapi.spec.keywords import Schema
 from mockapi.spec.moments import role_of, sample_moment, words_of
-from mockapi.spec.patterns import MAX_LENGTH, matching
+lazy from mockapi.spec.patterns import MAX_LENGTH, matching
 
 BOUNDS = {"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"}
 _USUAL: dict[str, tuple[float, float]] = {

@@ -1,10 +1,10 @@
 """Believable strings, by format or else by the name of the member that holds them."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from functools import lru_cache
 from random import Random
-from uuid import UUID
+lazy from base64 import b64encode
+lazy from uuid import UUID
 
 from mockapi.core.time import to_datetime
 from mockapi.spec.moments import role_of, sample_moment, words_of, written_like

@@ -13,15 +13,15 @@ lazy import csv
 from msgspec import json
 lazy import yaml
 
-from mockapi.spec.forms import form_parameters
 from mockapi.spec.keywords import as_text
-from mockapi.spec.markup import write_xml
 from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml
 from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request, header_key
 from mockapi.spec.samples import Sampler
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import DELIMITERS, Parameter
+lazy from mockapi.spec.forms import form_parameters
+lazy from mockapi.spec.markup import write_xml
 
 BOUNDARY = "mockapi-boundary"
 
