@@ -114,6 +114,7 @@ class Answer:
     def fix(self, value: Any) -> None:
         """Answer with this, whatever the seed."""
         self.value = lru_cache(maxsize=16)(lambda seed: value)
+        self.static.cache_clear()
 
     def declares(self, header: str) -> bool:
         return any(name.lower() == header for name in self.response.get("headers", ()))

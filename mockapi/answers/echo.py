@@ -84,7 +84,7 @@ class Echo:
         for name in self._operation.placeholders:
             before, _, after = path.partition(f"{{{name}}}")
             noun = plain(before.rstrip("/").rpartition("/")[2])
-            noun = noun[:-3] + "y" if noun.endswith("ies") else noun.removesuffix("s")
+            noun = re.sub("ies$", "y", re.sub("(?<=ss|ch|sh)es$|(?<=x)es$|(?<![sue])s$|(?<=[^i]e)s$", "", noun))
             bare = plain(name).removeprefix(noun) or "id"
             # What follows is an action on it, as in `/cancel`, and not a collection under it.
             is_subject = "{" not in after and not re.search(r"/.*/.|(?<![su])s/?$", after)

@@ -22,9 +22,7 @@ POOL = 32
 MAX_FORMS = 8
 MAX_DEPTH = 3
 
-_STARTING = "draft new created queued pending open todo placed submitted scheduled active"
 _OVER = "archived deleted completed done closed resolved cancelled canceled revoked failed finished expired suspended"
-_COUNTS = ("count", "attempts", "views", "likes", "progress")
 
 
 class _Turn(Struct):
@@ -62,10 +60,6 @@ class Variety:
         turn = self._turn(number, now, now)
         turn.created -= DAY + int(turn.random.random() * LIFE)
         return self._forms[number % len(self._forms)].drawn(turn)
-
-    def new(self, number: int, now: int) -> dict[str, Any]:
-        """One that was made at `now`, and that nothing has happened to."""
-        return self._forms[0].drawn(self._turn(number, now, now), is_new=True)
 
     def _turn(self, number: int, created: int, now: int) -> _Turn:
         self._random.seed(self._seed << 32 | number)
@@ -116,12 +110,10 @@ class _Form:
             words[-1][:6]: name for name, it in model.items() if type(it) is bool and (words := words_of(name))
         }
 
-    def drawn(self, turn: _Turn, *, is_new: bool = False) -> dict[str, Any]:
+    def drawn(self, turn: _Turn) -> dict[str, Any]:
         record = self.model | {name: draw(turn) for name, draw in self.draws}
-        if is_new:
-            record |= self._fresh
         for name, stem in self.ends:
-            if (is_new or not self._is_over(record, stem)) and name in self._unset:
+            if name in self._unset and not self._is_over(record, stem):
                 record[name] = self._unset[name]
                 if record[name] is ABSENT:
                     del record[name]
@@ -155,21 +147,6 @@ class _Form:
             elif name not in self.schemas.flat(self.schema).get("required", ()):
                 unset[name] = ABSENT
         return unset
-
-    @cached_property
-    def _fresh(self) -> dict[str, Any]:
-        fresh: dict[str, Any] = {}
-        for name, value in self.model.items():
-            flat, last = self.schemas.flat(self.schemas.member(self.schema, name)), (words_of(name) or [""])[-1]
-            tries = [flat["default"]] if flat.get("default") is not None else []
-            if name in self.states and (enum := self.schemas.keyword(flat, "enum")):
-                tries += [it for word in _STARTING.split() for it in enum if str(it).lower() == word] + enum
-            elif type(value) is bool:
-                tries.append(last in ("active", "enabled", "ok", "success"))
-            elif type(value) is int and (last in _COUNTS or name.startswith("num_")):
-                tries.append(0)
-            fresh |= next(({name: it} for it in tries if self._allows(name, it)), {})
-        return fresh
 
     def _allows(self, name: str, value: Any) -> bool:
         if self._is_sound:

@@ -55,6 +55,9 @@ def test_the_request_picks_the_alternative(serve):
         ("/projects/{id}/archive", ["id"], {"id": 7}),
         ("/projects/{projectId}", ["id"], {"id": 7}),
         ("/projects/{id}/summary", ["id", "project_id"], {"id": 1, "project_id": 7}),
+        ("/addresses/{id}/summary", ["address_id"], {"address_id": 7}),
+        ("/companies/{id}/summary", ["companyId"], {"companyId": 7}),
+        ("/issues/{id}/summary", ["issue_id"], {"issue_id": 7}),
         ("/projects/{id}/reports", ["id"], {"id": 1}),
     ],
 )

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -65,13 +65,6 @@ def test_a_person_s_members_are_of_one_person(tasks):
         assert owner["email"].startswith(f"{owner['first_name']}.{owner['last_name']}".lower())
 
 
-def test_a_new_record_looks_new():
-    task = variety(TASK).new(7, NOW)
-
-    assert (task["status"], task["archived"], task["comment_count"], task["completed_at"]) == ("todo", False, 0, None)
-    assert task["created_at"] == task["updatedAt"] == START
-
-
 def test_a_record_depends_on_its_seed_and_number_alone():
     one, other = variety(TASK), variety(TASK)
     other.record(99, NOW)
@@ -84,10 +77,10 @@ def test_times_keep_the_spelling_of_the_example():
         created=COUNT | {"example": 1_600_000_000_000}, date_updated=TEXT | {"format": "date-time-rfc-2822"}
     )
 
-    assert variety(schema).new(0, NOW) == {
-        "created": START_SECONDS * 1000,
-        "date_updated": f"{datetime.fromtimestamp(START_SECONDS, UTC):%a, %d %b %Y %H:%M:%S} +0000",
-    }
+    made = variety(schema).record(0, NOW)
+
+    created, updated = made["created"] / 1000, parsedate_to_datetime(made["date_updated"]).timestamp()
+    assert START_SECONDS - 366 * 86_400 < created < updated <= START_SECONDS
 
 
 def test_every_alternative_appears_and_rules_between_members_hold():

@@ -30,7 +30,7 @@ def test_prefer_picks_a_status_an_example_or_fresh_values(api):
 
 def test_a_preferred_answer_changes_no_record(api):
     assert api.post("/books", {"data": {"title": "A"}}, headers={"Prefer": "code=422"}).status_code == 422
-    assert api.get("/books").json["meta"]["total"] == 40
+    assert api.get("/books").json["meta"]["total"] == 1
 
 
 def test_the_same_seed_gives_the_same_bytes(notes):

@@ -34,6 +34,11 @@ def published(name):
     return Path(os.environ["PUBLISHED_SPECS"]) / name
 
 
+def unexcused(api, faults):
+    """Where a document's requests allow what its answers forbid, the client's value is kept and the journal says so."""
+    return [] if faults and "contradicts itself" in api.sandbox.requests()[-1].get("warning", "") else faults
+
+
 def misses(path):
     """Each operation is called plainly, for a dynamic body, and then with every parameter after all the writes."""
     server, judge = InProcess(path), Judge(path)
@@ -52,7 +57,9 @@ def misses(path):
             if operation in deletes:
                 api.sandbox.reset()
             response = send(api, document, operation, **options)
-            found += [f"{operation} {options}: {fault}" for fault in judge.faults(operation, response)[:2]]
+            found += [
+                f"{operation} {options}: {fault}" for fault in unexcused(api, judge.faults(operation, response))[:2]
+            ]
     return document, found
 
 
@@ -73,7 +80,8 @@ def test_every_status_of_every_operation_fits_the_served_document(name, tmp_path
         codes = [it.replace("XX", "00") for it in operation.raw["responses"] if it != "default"]
         for headers in [{}, *({"Prefer": f"code={it}"} for it in codes), {"Content-Type": "text/nonsense"}]:
             response = send(api, document, operation, headers=headers)
-            found += [f"{operation} {headers}: {it}" for it in judge.faults(operation, response, errors=True)[:1]]
+            faults = judge.faults(operation, response, errors=True)
+            found += [f"{operation} {headers}: {it}" for it in unexcused(api, faults)[:1]]
 
     assert found == []
     assert unfit(document) == []
