@@ -21,6 +21,8 @@ def choose(accept: str, content: dict[str, Any], schemas: Schemas) -> tuple[str,
     if accept in sent:
         return accept, sent[accept]
     offered = sorted(sent, key=lambda it: (is_stream(it), not is_json(sent[it])))
+    if offered and not accept:
+        return offered[0], sent[offered[0]]
     asked = [it.strip() for it in accept.split(",") if "*" not in it and acceptable(accept, [it])]
     for key in acceptable(accept, offered):
         within = (essence(it) for it in asked if "*" in key and "/" in it and closeness(it, key))

@@ -25,13 +25,16 @@ KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "i
 def served_document(engine: Engine) -> dict[str, Any]:
     """The mocked API's document, with each answer and refusal that the mock can add to an operation."""
     profile, document = engine.profile, engine.profile.document.published()
+    bodies = {
+        it.code: {} if isinstance(it.body, str) else _schema_of(it.body) for it in profile.fixture.errors.values()
+    }
     for entry in operations_in(document):
         operation, responses = profile.document.operations[entry["operationId"]], entry["responses"]
         route = engine.routes[operation]
         _add_answers(responses, profile.behaviour.answers(operation), route)
         for status, shape in profile.behaviour.undeclared(operation, _refusals(engine, route)):
             declared = responses.get(str(status)) or operation.refusal(status) or {}
-            responses[str(status)] = _also(declared, shape)
+            responses[str(status)] = _also(declared, shape, bodies[shape.code])
     return document
 
 
@@ -64,7 +67,7 @@ def _refusals(engine: Engine, route: Route) -> list[str]:
     return [it for it in dict.fromkeys(codes) if it in fixture.errors]
 
 
-def _also(response: dict[str, Any], shape: ErrorShape) -> dict[str, Any]:
+def _also(response: dict[str, Any], shape: ErrorShape, schema: dict[str, Any]) -> dict[str, Any]:
     """A response that a refusal fits too. What it declared stays, since `Prefer` and pinned answers send that."""
     response = {"description": "Refused by mockapi."} | response
     if "headers" in response and not shape.generic:
@@ -73,7 +76,6 @@ def _also(response: dict[str, Any], shape: ErrorShape) -> dict[str, Any]:
         return response
     content, media_type = response.get("content", {}), essence(shape.content_type)
     media_type = next((it for it in content if essence(it) == media_type), media_type)
-    schema = {} if isinstance(shape.body, str) else _schema_of(shape.body)
     if media_type in content:
         known = content[media_type].get("schema", {})
         choices = known["anyOf"] if type(known) is dict and known.keys() == {"anyOf"} else [known]
