@@ -4,7 +4,6 @@ All are values: two that were made alike are equal, and so share an index.
 """
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Literal
 lazy from email.utils import parsedate_to_datetime
@@ -23,6 +22,8 @@ _NAMING = ("id", "gid", "sid", "uuid", "name", "slug", "login", "key")
 
 def text_of(value: Any) -> str:
     """A scalar as a query would spell it."""
+    if type(value) is str:
+        return value
     if type(value) is bool or value is None:
         return {True: "true", False: "false", None: "null"}[value]
     return str(int(value) if type(value) is float and value.is_integer() else value)
@@ -36,12 +37,13 @@ def number_of(value: Any) -> float | None:
 
 def instant_of(value: Any) -> int | None:
     """From ISO 8601, a mail header's date, or seconds or milliseconds since the epoch."""
-    if (number := number_of(value) if type(value) is not str or value[4:5] != "-" else None) is not None:
+    if (type(value) is not str or value[4:5] != "-") and (number := number_of(value)) is not None:
         return int(max(-1e15, min(number, 1e15)) * (1000 if number > 10**11 else SECOND))
-    with suppress(ValueError, TypeError, OverflowError):
+    try:
         moment = parsedate_to_datetime(value) if value[3:4] == "," else datetime.fromisoformat(value.upper())
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND
-    return None
+        return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - EPOCH) // MICROSECOND
+    except ValueError, TypeError, LookupError, AttributeError, OverflowError:
+        return None
 
 
 class Field(Struct, frozen=True):
@@ -51,8 +53,9 @@ class Field(Struct, frozen=True):
 
     def values(self, record: Record) -> list[Any]:
         """Arrays on the way are flattened."""
-        found: list[Any] = [record]
-        for name in self.place:
+        value = record.get(self.place[0])
+        found: list[Any] = value if type(value) is list else [value]
+        for name in self.place[1:]:
             members = [it.get(name) for it in found if type(it) is dict]
             found = [each for it in members for each in (it if type(it) is list else (it,))]
         return found
@@ -68,9 +71,9 @@ class Field(Struct, frozen=True):
         return texts
 
     def rank(self, value: Any) -> Rank:
-        number: float | None = instant_of(value) if self.kind == "time" and type(value) is not dict else None
-        if number is None and (self.kind == "number" or type(value) is not str):
-            number = number_of(value)
+        if type(value) is str and self.kind == "text":
+            return 2, value[:MAX_RANKED_LENGTH]
+        number = instant_of(value) if self.kind == "time" else number_of(value)
         if number is not None:
             return 1, number
         return (2, value[:MAX_RANKED_LENGTH]) if type(value) is str else UNRANKED
@@ -93,7 +96,7 @@ class Between(Struct, frozen=True):
     high: Rank
 
     def __call__(self, record: Record) -> bool:
-        return any(self.low <= self.field.rank(it) < self.high for it in self.field.values(record))
+        return True in [self.low <= self.field.rank(it) < self.high for it in self.field.values(record)]
 
 
 class Containing(Struct, frozen=True):

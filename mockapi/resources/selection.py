@@ -36,8 +36,11 @@ class Index(Struct, frozen=True):
         return frozenset([(texts, ranks) for texts in product(*[it.texts(record) for it in self.equal])])
 
     def ranks(self, record: Record) -> tuple[Rank, ...]:
-        ranks = [(it.rank(next(iter(it.values(record)), None)), down) for it, down in self.order]
-        return tuple([_inverted(rank) if down else rank for rank, down in ranks])
+        ranks: tuple[Rank, ...] = ()
+        for field, is_down in self.order:
+            rank = field.rank((field.values(record) or [None])[0])
+            ranks += (_inverted(rank) if is_down else rank,)
+        return ranks
 
 
 def _inverted(rank: Rank) -> Rank:

@@ -1,6 +1,11 @@
 """Short ways to write the parts of a document."""
 
+import os
+from functools import partial
+from pathlib import Path
+
 from tests.spec.documents import content
+from tests.support import in_process
 
 TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
 TIME = {"type": "string", "format": "date-time"}
@@ -47,3 +52,11 @@ def collection(path, record, new=None, query=None, page=None):
 
 def last_entry(api):
     return api.sandbox.requests()[-1]
+
+
+def client(document, **options):
+    """For one of the published documents, from the folder that PUBLISHED_SPECS names."""
+    api = in_process(Path(os.environ["PUBLISHED_SPECS"]) / document).api(**options)
+    if document.startswith(("museum", "twilio")):
+        api.request = partial(api.request, token=None, auth=(api.sandbox.token, "x"))
+    return api

@@ -65,14 +65,13 @@ def _results(verb: str) -> list[str]:
 
 def _marks(model: Model, results: list[str], *, is_set: bool) -> Record:
     schemas, found = model.schemas, {}
-    required = {name for mould in model.moulds for name in mould.required}
     for name, schema in model.members.items():
         kind, states = model.field((name,)).kind, options(schemas, schema)
         value: Any = None
         if kind == "flag" and plain(name).removeprefix("is") in results:
             value = is_set
         elif kind == "time" and essence_of(name) in results and name not in (*model.stamps[0], *model.stamps[1]):
-            found[name] = NOW if is_set else cleared(schemas, schema, name in required, NOW)
+            found[name] = NOW if is_set else cleared(schemas, schema, name in model.required, NOW)
         elif named := [it for result in results for it in states if plain(str(it)) == result]:
             value = named[0] if is_set else as_new(schemas, {"status": schema}, set(), {"status": states[0]})["status"]
         elif (

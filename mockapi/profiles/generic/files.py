@@ -1,10 +1,10 @@
 """Uploads: what a record says of its file, and sending the bytes back."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
+lazy import hashlib
 
 from mockapi.answers.answers import Answer
 from mockapi.core.reply import Reply

@@ -9,7 +9,7 @@ from mockapi.core.errors import ApiError
 from mockapi.core.wording import plain
 from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.moulds import HIDDEN
-from mockapi.profiles.generic.newness import as_new, cleared
+from mockapi.profiles.generic.newness import ENDED, as_new, cleared, is_state
 from mockapi.profiles.generic.shapes import body_schema, options, schema_at
 from mockapi.resources import forms
 from mockapi.sandbox.records import Record
@@ -27,17 +27,18 @@ class Form:
         self.place = model.request_place(operation) if operation else ()
         self.schema = schema_at(schemas, operation and body_schema(operation), self.place)
         declared = schemas.members(self.schema)
-        self.ignored = {name for name, it in (home.members | declared).items() if schemas.flat(it).get("readOnly")}
-        self._secret = {name for name, it in declared.items() if schemas.flat(it).get("writeOnly")}
+        self.ignored = {name for name, it in (home.members | declared).items() if schemas.keyword(it, "readOnly")}
+        self._secret = {name for name, it in declared.items() if schemas.keyword(it, "writeOnly")}
         self._names = {name: self._member(name) for name in declared}
         self.writable = {member: declared[name] for name, member in self._names.items() if member}
         self._is_free = bool(operation) and home.is_open and not self.writable
-        required = {name for mould in home.moulds for name in mould.required}
+        required = home.required
         new = as_new(schemas, home.members, required, home.sample)
         self.fresh = self.servers_part(new)
         """The server's part of a new record."""
-        self.needed = {name: self._least(name, it) for name, it in new.items() if name in required - self.fresh.keys()}
-        """For the members that answers require, and that the request may leave out."""
+        needed = (required | {name for name, it in new.items() if self._is_milestone(name, it)}) - self.fresh.keys()
+        self.needed = {name: self._least(name, it) for name, it in new.items() if name in needed}
+        """For what the request may leave out, and yet an answer requires or every record has."""
         defaults = {
             name: default
             for name, it in self.writable.items()
@@ -73,7 +74,7 @@ class Form:
             is_kept = name in old and msgspec.json.encode(value) == msgspec.json.encode(old[name])  # 1 is not true
             if name[:1] == HIDDEN or not (is_kept or self.schemas.fits(value, self.home.members.get(name), "request")):
                 raise _refusal(name, "gives it a value that is not valid")
-        for name in (name for mould in self.home.moulds for name in mould.required):
+        for name in self.home.required:
             if name in old and name not in new:
                 raise _refusal(name, "removes it, and it is required")
 
@@ -107,8 +108,16 @@ class Form:
             return HIDDEN + short if name not in self._secret or short.endswith("id") else None
         return None if name in self._secret and member == name else member or (name if home.is_open else None)
 
+    def _is_milestone(self, name: str, value: Any) -> bool:
+        """A state, or a flag such as `archived`."""
+        if type(value) is bool:
+            return plain(name).removeprefix("is") in ENDED
+        return is_state(name) and bool(options(self.schemas, self.home.members.get(name)))
+
     def _least(self, name: str, sample: Any) -> Any:
         schema = self.home.members.get(name)
+        if self._is_milestone(name, sample):
+            return sample
         empty: tuple[Any, ...] = ([], {}, False)
         fitting = (it for it in empty if type(it) is type(sample) and self.schemas.fits(it, schema, "response"))
         return next(fitting, cleared(self.schemas, schema, True, sample))

@@ -1,6 +1,7 @@
 """Ids for new records, in the style of the document's own. Where the style allows, a later one sorts later."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from hashlib import blake2b
 from random import Random
@@ -15,6 +16,7 @@ from mockapi.sandbox.records import Record
 from mockapi.spec.samples import Sampler
 
 ATTEMPTS = 20
+MIXER = 2654435761
 STRIDE = 1009
 """Between the random-looking ends of one id and the next."""
 
@@ -28,15 +30,16 @@ class Ids:
             (schemas.validator(it, "response"), bool(schemas.types(it) & {"integer", "number"})) for it in self._rules
         ]
         sample = model.sample.get(model.id_member or "")
-        self._style = "" if sample is None else text_of(sample)
-        if any(is_number for _, is_number in self._checks) and not self._style.isdecimal():
-            self._style = "0"
+        style = "" if sample is None else text_of(sample)
+        if any(is_number for _, is_number in self._checks) and not style.isdecimal():
+            style = "0"
         self._salt = crc32(model.name.encode())
+        self._spell = self._speller(style)
 
     def numbered(self, number: int, seed: int) -> str:
         """An id that both the record and the item's path accept."""
-        text = self._styled(self._style, number, seed)
-        if self._is_valid(text):
+        text = self._spell(number, seed)
+        if not self._checks or self._is_valid(text):
             return text
         random = Random(f"{self._salt} {seed} {number}")
         sampler = Sampler(self._model.schemas, "response", random, examples=False)
@@ -58,7 +61,7 @@ class Ids:
         for name in self._personal & sampled.keys() if record_id != model else ():
             text = text_of(sampled[name])
             if plain(name) in ID_NAMES:
-                own[name] = self._model.typed(name, self._styled(text, number, 0))
+                own[name] = self._model.typed(name, self._speller(text)(number, 0))
             elif type(sampled[name]) is str:
                 own[name] = re.sub(rf"(.*/){re.escape(model)}(?=$|[/.?])", rf"\g<1>{quote(record_id, safe='')}", text)
         return own
@@ -81,13 +84,20 @@ class Ids:
                 return False
         return True
 
-    def _styled(self, style: str, number: int, seed: int) -> str:
+    def _speller(self, style: str) -> Callable[[int, int], str]:
+        """Gives the id for a number and a seed."""
+        salt = self._salt
         if style.isascii() and style.isdecimal():
-            return str(int(style) + number)
+            first = int(style)
+            return lambda number, seed: str(first + number)
         if len(style) == 36 and style.count("-") == 4:
-            it = blake2b(f"{self._salt} {seed} {number}".encode(), digest_size=16).hexdigest()
-            return f"{it[:8]}-{it[8:12]}-4{it[13:16]}-a{it[17:20]}-{it[20:]}"
-        ending = (self._salt + seed * 2654435761) % 2**30 + 2**28 + number * STRIDE
-        if len(style) > 8 and style[-8:].isalnum() and not style.isalpha():
-            return f"{style[:-8]}{ending:08X}" if style[-12:].isupper() else f"{style[:-8]}{ending:08x}"
-        return f"{singular(self._model.noun)}_{ending:08x}"
+            return lambda number, seed: _uuid(f"{salt} {seed} {number}")
+        has_tail = len(style) > 8 and style[-8:].isalnum() and not style.isalpha()
+        start = style[:-8] if has_tail else singular(self._model.noun) + "_"
+        digits = "08X" if has_tail and style[-12:].isupper() else "08x"
+        return lambda number, seed: start + format((salt + seed * MIXER) % 2**30 + 2**28 + number * STRIDE, digits)
+
+
+def _uuid(name: str) -> str:
+    it = blake2b(name.encode(), digest_size=16).hexdigest()
+    return f"{it[:8]}-{it[8:12]}-4{it[13:16]}-a{it[17:20]}-{it[20:]}"

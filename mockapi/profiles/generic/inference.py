@@ -11,7 +11,7 @@ from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.resource import OTHERS, Paths
 from mockapi.profiles.generic.shapes import Shape, shape_of
 from mockapi.spec import Document, Operation
-from mockapi.spec.operation import PLACEHOLDER
+from mockapi.spec.templates import PLACEHOLDER
 
 
 def infer(

@@ -38,7 +38,6 @@ class Job:
         names = [it for it in home.members if is_state(it)] + [it for it in home.members if plain(it) == "done"]
         self.member = self.setup.member or next(iter(names), "")
         self.states: list[Any] = list(self.setup.states or self._states()) if self.setup.enabled else []
-        self._required = {name for mould in home.moulds for name in mould.required}
 
     def started(self, store: Store, record_id: str, record: Record, now: int) -> Record:
         """The record in its first state. The rest are scheduled."""
@@ -68,7 +67,7 @@ class Job:
         changed = record | {self.member: self.states[step]} | {it: home.stamp(it, now) for it in home.stamps[1]}
         for name, schema in home.members.items():
             value, words, sample = changed.get(name, ABSENT), words_of(name), home.sample.get(name)
-            unset = cleared(home.schemas, schema, name in self._required, value)
+            unset = cleared(home.schemas, schema, name in home.required, value)
             if "progress" in words or "percent" in words or "percentage" in words:
                 most = home.schemas.keyword(schema, "maximum") or 100
                 value = (

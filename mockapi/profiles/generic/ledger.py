@@ -5,12 +5,14 @@ from functools import cache, cached_property
 from itertools import count
 from typing import Any
 
+from mockapi.core.absent import ABSENT
 from mockapi.core.errors import ApiError
 from mockapi.core.wording import plain
 from mockapi.profiles.generic.form import Form
 from mockapi.profiles.generic.ids import Ids
 from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.moulds import HIDDEN
+from mockapi.profiles.generic.newness import cleared
 from mockapi.profiles.generic.references import Reference, find_references
 from mockapi.profiles.generic.shapes import ID_NAMES, singular
 from mockapi.profiles.generic.store import ID, PARENT, Parent, Store, bury
@@ -50,6 +52,19 @@ class Ledger:
         return {name: it for name, it in found if name and name != it.member and name in self.references}
 
     @cached_property
+    def children(self) -> dict[str, Model]:
+        """The collections under one record's path, by their nouns."""
+        home = self.home
+        under = (it for it in home.peers.values() if it.depth and it.noun in home.by_plain_name and it.keeps_records)
+        return {it.noun: it for it in under if it.listing and it.parent and it.parent.home is home}
+
+    @cached_property
+    def live(self) -> set[str]:
+        """The members that show other records as they are now: `project` beside `project_id`, and `comments`."""
+        lists = (self.home.by_plain_name[it] for it in self.children if it not in self.home.requested)
+        return {*self.twins, *(it for it in lists if self.home.field((it,)).is_many)} - self.clients_members
+
+    @cached_property
     def clients_members(self) -> set[str]:
         home = self.home
         return {name for name in home.members if plain(name) in home.requested or name == home.id_member}
@@ -82,24 +97,19 @@ class Ledger:
         return [value] if is_many else value
 
     def attached(self, sandbox: Sandbox, own: Record) -> Record:
-        """The server's part of a new record refers to no record that it has made up."""
-        for name in filter(own.__contains__, self.references):
-            target, schema = self.references[name].target, self.home.members.get(name)
-            is_required = any(name in it.required for it in self.home.moulds)
-            first = (
-                None if target is self.home or name in self.twins else next(iter(sandbox.records[target.name]), None)
-            )
-            if first and is_required:
-                own = own | {name: self.naming(name, first[ID])} | self.embedded(sandbox, (), {name: first[ID]})
-            elif name in self.twins and not is_required:
-                own = {each: it for each, it in own.items() if each != name}
-            elif (
-                schema
-                and (target is self.home or not target.setup.samples)
-                and self.home.schemas.fits(None, schema, "response")
-            ):
-                own = own | {name: None}
-        return own
+        """The server's part of a new record, referring to no record that it has made up."""
+        if not (self.references or self.live):
+            return own
+        home = self.home
+        own = {name: it for name, it in own.items() if name not in self.live or name in home.required}
+        for name in (own.keys() & self.references.keys()) - self.live:
+            target = self.references[name].target
+            first = None if target is home or target.depth else next(iter(sandbox.records[target.name]), None)
+            if first and name in home.required:
+                own |= {name: self.naming(name, first[ID])} | self.embedded(sandbox, (), {name: first[ID]})
+            elif target is home or first or not target.setup.samples:
+                own[name] = cleared(home.schemas, home.members.get(name), name in home.required, own[name])
+        return {name: it for name, it in own.items() if it is not ABSENT}
 
     def embedded(self, sandbox: Sandbox, parent: Parent, sent: Record) -> Record:
         """Where a request gives an id and the record holds an object, that is the record which the id names."""

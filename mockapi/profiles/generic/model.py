@@ -14,8 +14,8 @@ from mockapi.profiles.generic.times import is_created, is_time, is_updated, writ
 from mockapi.resources.fields import Field, number_of
 from mockapi.sandbox.records import Record
 from mockapi.spec import Operation
-from mockapi.spec.operation import PLACEHOLDER
 from mockapi.spec.schemas import Schemas
+from mockapi.spec.templates import PLACEHOLDER
 
 
 class Model(Kin):
@@ -36,13 +36,21 @@ class Model(Kin):
     def views(self) -> list[View]:
         """A path such as `/tasks/{id}` may leave it to `/projects/{id}/tasks` to say what a new record is."""
         borrowed = () if "create" in self.roles else (it for it in self.joined if "create" in it.roles)
-        return self.own_views + [view for it in borrowed for view in it.own_views]
+        found: dict[object, View] = {}
+        for view in (*self.own_views, *(view for it in borrowed for view in it.own_views)):
+            name = named_schema(self.schemas, view.schema)
+            # A schema that was seen already tells nothing new, unless it comes with an example of its own.
+            found.setdefault(view if name is None or (name in found and view.is_authored) else name, view)
+        return list(found.values())
 
     @cached_property
     def moulds(self) -> list[Mould]:
-        """One for each schema that asks anything of a record."""
-        named = {named_schema(self.schemas, it.schema) or id(it): it for it in reversed(self.views)}
-        return [it.mould for it in self.views if it in named.values() and it.mould.is_strict]
+        """Those that ask anything of a record."""
+        return [it.mould for it in self.views if it.mould.is_strict]
+
+    @cached_property
+    def required(self) -> set[str]:
+        return {name for mould in self.moulds for name in mould.required}
 
     @cached_property
     def members(self) -> dict[str, Any]:
@@ -50,7 +58,7 @@ class Model(Kin):
         found: dict[str, Any] = {}
         for mould in (it.mould for it in self.views):
             found |= {name: mould.members.get(name) for name in (*mould.members, *mould.sample) if name not in found}
-        return {name: it for name, it in found.items() if not self.schemas.flat(it).get("writeOnly")}
+        return {name: it for name, it in found.items() if not self.schemas.keyword(it, "writeOnly")}
 
     @cached_property
     def by_plain_name(self) -> dict[str, str]:
@@ -63,7 +71,7 @@ class Model(Kin):
         for owner, operation in self.writers:
             schema = schema_at(self.schemas, body_schema(operation), owner.request_place(operation))
             members = self.schemas.members(schema).items()
-            found |= {plain(name): it for name, it in members if not self.schemas.flat(it).get("readOnly")}
+            found |= {plain(name): it for name, it in members if not self.schemas.keyword(it, "readOnly")}
         return found
 
     def request_place(self, operation: Operation) -> Place:

@@ -45,7 +45,7 @@ class Mould:
         self.is_sealed = schemas.keyword(schema, "additionalProperties") is False
         self.required: list[str] = schemas.flat(schema).get("required", [])
         self.is_strict = bool(self.members or self.required)
-        self._shown = [name for name in self.members if name not in schemas.hidden(schema, "response")]
+        self._shown = [name for name, it in self.members.items() if not schemas.keyword(it, "writeOnly")]
         self._shown += [name for name in self.required if name not in self.members]
         self._sampler = Sampler(schemas, "response", Random(0))
         self._inner = {} if inner is None else inner

@@ -55,6 +55,8 @@ def _look(schemas: Schemas, schema: Any, name: str, value: Any, is_required: boo
     if type(value) is bool:
         if words[-1] in ENDED - {"success"} or words[0] in ("active", "enabled"):
             choices.append(words[-1] not in ENDED)
+    elif type(value) is list and value and type(value[0]) is dict and schema:
+        choices.append([])
     elif is_state(name):
         states = [it for it in options(schemas, schema) if type(it) is str]
         choices += [it for it in states if plain(it) in _FIRST] + [it for it in states if plain(it) not in ENDED]

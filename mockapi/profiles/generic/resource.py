@@ -112,9 +112,12 @@ class Resource:
         """None if the answer has no place for a record."""
         if answer not in self._views:
             self._views[answer] = None
-            if answer.media_type and type(answer.value(0)) in (dict, list):
+            is_data = is_json(answer.media_type or "") and not answer.is_stream
+            is_object = is_data and answer.schemas.types(answer.schema) == {"object"}  # which spares making a sample
+            if is_object or (answer.media_type and type(answer.value(0)) in (dict, list)):
                 place = self.record_place(answer.operation, outline(answer))
-                self._views[answer] = View(answer, place) if place or type(answer.value(0)) is dict else None
+                if is_object or place or type(answer.value(0)) is dict:
+                    self._views[answer] = View(answer, place)
         return self._views[answer]
 
     def record_place(self, operation: Operation, schema: Any) -> Place:

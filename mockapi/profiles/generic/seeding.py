@@ -21,6 +21,8 @@ lazy from mockapi.answers.variety import Variety
 MAX_SEEDS = 100_000
 MAX_MISTAKES = 20
 """Reported for one list."""
+DISTINCT = 5000
+"""After this many samples, all but their ids and references come round again."""
 MAX_TARGETS = 1000
 """Samples refer to the first so many records of another collection."""
 
@@ -95,8 +97,7 @@ def fill(store: Store, ledger: Ledger, written: Written) -> list[Record]:
     home, form, now = store.home, ledger.form(None), store.sandbox.clock.now()
     given = list(_samples(store, ledger, written)) if isinstance(written, int) else written
     ids = [None if (it := each.get(home.id_member or "")) is None else text_of(it) for each in given]
-    required = {name for mould in home.moulds for name in mould.required}
-    least = {name: it for name, it in form.rules.create(form.fresh, {}, now).items() if name in required}
+    least = {name: it for name, it in form.rules.create(form.fresh, {}, now).items() if name in home.required}
     inherited, taken, rows = ledger.inherited(store.parent), set(ids), []
     for record, given_id in zip(given, ids, strict=True):
         record_id = "" if home.is_single else given_id or ledger.fresh_id(store, taken, reuses=True)
@@ -141,8 +142,7 @@ def _samples(store: Store, ledger: Ledger, number: int) -> Iterator[Record]:
     if mould is None:
         yield from [{}] * number
         return
-    required = {name for it in home.moulds for name in it.required}
-    dropped = {home.id_member, *ledger.model.parent_places, *(ledger.twins.keys() - required)}
+    dropped = {home.id_member, *ledger.model.parent_places, *(ledger.live - home.required)}
     others = {name: it for name, it in home.sample.items() if name not in mould.members}
     targets = {
         name: [ledger.naming(name, row[ID]) for row in islice(sandbox.records[it.target.name], MAX_TARGETS)]
@@ -150,9 +150,10 @@ def _samples(store: Store, ledger: Ledger, number: int) -> Iterator[Record]:
         if name not in ledger.twins and it.target is not home and not it.target.depth and name not in dropped
     }
     variety, random = Variety(home.schemas, mould.schema, seed, mould.sample, ledger.kind), Random(seed)
-    for sample in variety.many(number, sandbox.clock.now() // DAY * DAY):
-        related = {name: random.choice(ids) for name, ids in targets.items() if ids}
-        yield {name: it for name, it in (others | sample | related).items() if name not in dropped}
+    samples = variety.many(min(number, DISTINCT), sandbox.clock.now() // DAY * DAY)
+    shapes = [{name: it for name, it in (others | each).items() if name not in dropped} for each in samples]
+    for place in range(number):
+        yield shapes[place % DISTINCT] | {name: random.choice(ids) for name, ids in targets.items() if ids}
 
 
 def _mistakes(model: Model, written: list[Record]) -> Iterator[str]:

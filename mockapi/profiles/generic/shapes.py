@@ -9,9 +9,9 @@ from mockapi.core.absent import ABSENT
 from mockapi.core.wording import plain
 from mockapi.spec import Operation
 from mockapi.spec.media import is_json
-from mockapi.spec.operation import PLACEHOLDER
 from mockapi.spec.samples import examples_of
 from mockapi.spec.schemas import Schemas
+from mockapi.spec.templates import PLACEHOLDER
 
 Shape = tuple[str, ...]
 """A path's segments, with `{}` for each parameter and without an extension: ("users", "{}") for `/users/{id}.json`."""

@@ -26,6 +26,8 @@ from mockapi.spec import Operation
 MAX_EXPANDED = 100
 """Of a record's children."""
 MAX_EXPANSION_DEPTH = 4
+Related = tuple[Ledger, list[Record], bool]
+"""Records of another collection, and whether the member that shows them is a list."""
 
 
 class Shower:
@@ -72,14 +74,14 @@ class Shower:
             record = mould.complete(part := mould.part_of(row), ledger.clients_members)
             if record is not part and not mould.validator.is_valid(record):
                 note_misfit(call, mould.faults(record, mould.schema))
-            if expand or ledger.twins:
+            if expand or ledger.live:
                 record = record | _related(call, ledger, parent, row, mould, [*expand, *self._always(mould)], 1)
             shown.append(self._sparse(mould, row, record, fields) if fields else record)
         return shown
 
     def _always(self, mould: Mould) -> list[str]:
         """An answer that cannot be asked to expand a reference shows the record wherever it has a place for it."""
-        return [it for it in self.ledger.twins if it in mould.required or not self._can_expand]
+        return [it for it in self.ledger.live & mould.members.keys() if it in mould.required or not self._can_expand]
 
     @cached_property
     def _can_expand(self) -> bool:
@@ -136,9 +138,10 @@ def _related(
     for name in dict.fromkeys(it.partition(".")[0] for it in expand) if depth <= MAX_EXPANSION_DEPTH else ():
         member = next((it for it in mould.members if plain(it) == plain(name)), None if mould.is_sealed else name)
         schema = mould.members.get(member or "")
-        other, rows, is_many = _rows(call, ledger, parent, row, plain(name))
-        if member is None or other is None or (schema and not schemas.members(schemas.items(schema) or schema)):
+        has_place = not schema or schemas.members(schemas.items(schema) or schema)
+        if not (member and has_place and (related := _rows(call, ledger, parent, row, plain(name)))):
             continue
+        other, rows, is_many = related
         inner = mould.inner(schemas.items(schema) or schema) if schema else other.home.views[0].mould
         inside = [it.partition(".")[2] for it in expand if it.startswith(name + ".")]
         shown = [
@@ -151,37 +154,20 @@ def _related(
     return found
 
 
-def _rows(
-    call: Call, ledger: Ledger, parent: Parent, row: Record, name: str
-) -> tuple[Ledger | None, list[Record], bool]:
-    home, sandbox = ledger.home, call.sandbox
-    named = [it for it in ledger.references.values() if it.name == name]
-    references = [it for it in named if it.member not in ledger.twins] or named
-    if (
-        target := references[0].target
-        if references
-        else home.called(singular(name))
-        if name in home.by_plain_name
-        else None
-    ):
-        member = references[0].member if references else home.by_plain_name[name]
-        other, value = ledger.others[target], row.get(member)
-        store = opened(sandbox, other, parent[: target.depth])
-        ids = [min(ids) for it in (value if type(value) is list else [value]) if (ids := ids_in(it))]
-        rows = [
-            store.get(it) or other.sample_of(store, it)
-            for it in ids[:MAX_EXPANDED]
-            if store.get(it) or (target.setup.samples and not store.is_deleted(it))
-        ]
-        children = _children(ledger, name)
-        if rows or not children:
-            return (other if target.views else None), rows, home.field((member,)).is_many
-    if (child := _children(ledger, name)) and ID in row:
-        store = opened(sandbox, child, (*parent[: child.model.depth - 1], row[ID]))
-        return child, [it for _, it in islice(Selection(store.rows, store.scope).walk(), MAX_EXPANDED)], True
-    return None, [], False
-
-
-def _children(ledger: Ledger, name: str) -> Ledger | None:
-    under = (it for it in ledger.home.peers.values() if it.noun == name and it.keeps_records and it.listing)
-    return next((ledger.others[it] for it in under if it.parent and it.parent.home is ledger.home), None)
+def _rows(call: Call, ledger: Ledger, parent: Parent, row: Record, name: str) -> Related | None:
+    home, member = ledger.home, ledger.home.by_plain_name.get(name)
+    if (child := ledger.children.get(name)) and member in ledger.live:
+        other = ledger.others[child]
+        store = opened(call.sandbox, other, (*parent[: child.depth - 1], row.get(ID, "")))
+        return other, [it for _, it in islice(Selection(store.rows, store.scope).walk(), MAX_EXPANDED)], True
+    named = sorted((it for it in ledger.references.values() if it.name == name), key=lambda it: it.member == member)
+    # Asking to expand a plain text is what shows that it is an id.
+    target = named[0].target if named else home.called(singular(name)) if member else None
+    if target is None or not target.views:
+        return None
+    member = named[0].member if named else member or ""
+    other, value = ledger.others[target], row.get(member)
+    store = opened(call.sandbox, other, parent[: target.depth])
+    ids = [min(ids) for it in (value if type(value) is list else [value])[:MAX_EXPANDED] if (ids := ids_in(it))]
+    known = [it for it in ids if store.get(it) or (target.setup.samples and not store.is_deleted(it))]
+    return other, [store.get(it) or other.sample_of(store, it) for it in known], home.field((member,)).is_many

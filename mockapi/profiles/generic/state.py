@@ -191,7 +191,7 @@ class State:
             if whole is not record and (misfits := list(ledger.misfits(whole, sent))):
                 note_misfit(call, misfits)
             record = whole
-        if is_new and len(store.rows) >= ALWAYS_KEPT and self._reach < inf and store.count() >= self._reach:
+        if is_new and len(store.rows) >= ALWAYS_KEPT and self._is_out_of_reach(store):
             call.sandbox.counts.add((self.home.name, store.parent, "unseen"))
             call.sandbox.records.room.version += 1
             return record | {ID: record_id}
@@ -228,6 +228,9 @@ class State:
         if not (names and self.download):
             return {}
         return dict.fromkeys(names, STAND_IN.decode() + self.location(call, store.parent, record_id, self.download))
+
+    def _is_out_of_reach(self, store: Store) -> bool:
+        return self._reach < inf and (store.count() if store.parent else len(store.rows)) >= self._reach
 
     def _merges(self, operation: Operation) -> bool:
         form = self.ledger.form(operation)
