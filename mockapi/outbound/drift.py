@@ -49,6 +49,7 @@ class Drift:
     def head(self, call: Call, status: int, headers: Mapping[str, str]) -> Seen:
         """`headers` are found in any case. Nothing may wait between this and the call's entry in the journal."""
         operation, media_type = call.operation, headers.get("Content-Type", "")
+        call.sandbox.scratch["checked"] = call.sandbox.scratch.get("checked", 0) + 1
         seen = Seen(self, operation, status, findings_of(call.sandbox), call.sandbox.journal.total + 1, media_type)
         if (response := operation.response(status)) is None:
             if status != 304:

@@ -10,8 +10,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [findings]
-                properties: {findings: {type: array, items: {$ref: "#/components/schemas/DriftFinding"}}}
+                required: [findings, checked]
+                properties:
+                  findings: {type: array, items: {$ref: "#/components/schemas/DriftFinding"}}
+                  checked: {type: integer, description: How many of the upstream's answers were compared with the document.}
     delete:
       operationId: clearDrift
       summary: Forget the findings

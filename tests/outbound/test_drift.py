@@ -40,8 +40,9 @@ def test_three_planted_departures_are_named_and_nothing_else(proxy, caplog):
     assert api.sandbox.requests()[3]["drift"] == [expected[1][2]]
     with pytest.raises(AssertionError, match="X-Total"):
         api.sandbox.assert_no_drift()
+    assert control(api, "GET", "drift")["checked"] == 7
     control(api, "DELETE", "drift")
-    assert findings(api) == []
+    assert control(api, "GET", "drift") == {"findings": [], "checked": 0}
 
 
 @pytest.mark.parametrize(
