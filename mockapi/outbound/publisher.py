@@ -19,6 +19,8 @@ class Publisher:
 
     timeout: float = 10
     """Real seconds that a receiver has to answer."""
+    event_names: Sequence[str] = ()
+    """Those that `fire` takes. With none, it takes any."""
     how_to_subscribe = ""
     """A sentence for the test that tries `POST S/webhooks`."""
 

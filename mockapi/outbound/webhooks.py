@@ -55,7 +55,7 @@ class DocumentPublisher(Publisher):
     def __init__(self, document: Document, rules: Webhooks) -> None:
         self._document, self._rules, self._style = document, rules, STYLES[rules.signature]
         self._payload = cache(Payload)
-        self.timeout = rules.timeout / SECOND
+        self.timeout, self.event_names = rules.timeout / SECOND, list(document.webhooks)
 
     def mistakes(self) -> Iterator[str]:
         """In the fixture's `webhooks`."""

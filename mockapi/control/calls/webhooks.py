@@ -24,7 +24,7 @@ def list_webhooks(asked: Asked) -> Any:
     publisher = _publisher(asked)
     return {
         "webhooks": list(publisher.subscriptions(asked.sandbox).values()),
-        "events": list(asked.engine.profile.document.webhooks),
+        "events": publisher.event_names,
         "secret": publisher.secret(asked.sandbox),
     }
 
