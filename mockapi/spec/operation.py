@@ -14,8 +14,6 @@ from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import Parameter
 from mockapi.spec.templates import PLACEHOLDER
 
-__all__ = ["PLACEHOLDER", "Callback", "Operation", "Security", "outgoing"]
-
 Security = tuple[dict[str, tuple[str, ...]], ...]
 """Alternatives, each with the scopes that it needs of each scheme."""
 
