@@ -1,7 +1,7 @@
 // With `mockapi` on PATH, run `npm install` and `npm test` in this folder.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { afterEach, beforeEach, describe, test } from "node:test";
 import { sandbox } from "mockapi-testing";
 import { Client } from "./client.mjs";
 
@@ -40,4 +40,16 @@ test("outlasts an outage", async () => {
   await new Client({ baseUrl: api.url, token: api.token }).listMonitors();
 
   assert.equal(new Date().toISOString(), "2030-01-01T00:01:00.000Z");
+});
+
+describe("with hooks", () => {
+  let api;
+  beforeEach(async () => {
+    api = await sandbox("hosttracker", { records: { monitors: 2 } });
+  });
+  afterEach(() => api.close());
+
+  test("lists the monitors", async () => {
+    assert.equal((await new Client({ baseUrl: api.url, token: api.token }).listMonitors()).length, 2);
+  });
 });

@@ -12,17 +12,8 @@ from mockapi.core import bundled
 from mockapi.core.time import format_instant, parse_instant
 
 SANDBOX_OPTIONS = (
-    "plan",
-    "now",
-    "seed",
-    "from_",
-    "speed",
-    "latency",
-    "page_size",
-    "stock",
-    "records",
-    "token_lifetime",
-    "odd_pages",
+    *("plan", "now", "seed", "from_", "speed", "latency", "records"),
+    *("page_size", "odd_pages", "stock", "token_lifetime"),
 )
 SERVE_OPTIONS = (
     *("limit", "dialect", "strict_auth", "stateless", "watch", "ref_root", "allow_outbound", "upstream"),

@@ -126,6 +126,18 @@ def test_a_sandbox_that_a_jest_file_left_open_does_not_reach_the_next(project):
     assert "2 passed" in run(folder, "npx", "jest", "--runInBand", "--transform={}")
 
 
+def test_vitests_fake_timers_are_refused_rather_than_left_to_hang(project):
+    body = """
+        import { expect, test, vi } from "vitest";
+        import { sandbox } from "mockapi-testing";
+        test("says why", async () => {
+          vi.useFakeTimers();
+          await expect(sandbox()).rejects.toThrow("Fake timers are on");
+        });
+    """
+    assert "1 passed" in run(project, "npx", "vitest", "run", write(project, "faked.test.ts", body))
+
+
 def test_a_killed_process_leaves_no_server(project):
     script = 'require("mockapi-testing").launch().then((it) => console.log(it.url)); process.stdin.resume()'
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -139,7 +151,7 @@ def test_the_example_passes_with_the_package_installed_by_path(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "clients" / "node")
     folder = shutil.copytree(EXAMPLE, tmp_path / "examples" / "javascript", ignore=lambda *_: ["node_modules"])
     run(folder, *INSTALL)
-    assert re.search(r"pass 4\n. fail 0\n", run(folder, "npm", "test"))
+    assert re.search(r"pass 5\n. fail 0\n", run(folder, "npm", "test"))
 
 
 def test_the_docs_first_example_is_short_and_passes_as_it_stands(project):

@@ -25,7 +25,7 @@ def test_the_python_examples_pass(project, run):
     ("page", "language", "first", "patterns"),
     [
         ("pytest.md", "python", 0, ["examples/pytest/*.py", "tests/plugin/suites/*.py"]),
-        ("node.md", "js", 1, ["examples/javascript/*.mjs", "tests/node/project/*.mjs"]),  # the first is run by itself
+        ("node.md", "js", 1, ["examples/javascript/*.mjs"]),  # the first is run by itself
     ],
 )
 def test_the_docs_quote_tests(page, language, first, patterns):

@@ -56,3 +56,15 @@ for (const [name, [target, wait, call]] of Object.entries(CLIENTS)) {
     await api.assertWellBehaved();
   });
 }
+
+test("openai reads a slow stream to its end while another caller sleeps", async () => {
+  await using api = await sandbox("chat.yaml", { now });
+  await api.inject({ after_events: 2, delay: 0.05 });
+  const sleeping = new Promise((resolve) => setTimeout(resolve, 3_600_000));
+
+  const stream = chat(api).stream({ model: "small", messages: [] }, { signal: AbortSignal.timeout(20_000) });
+
+  assert.deepEqual([await stream.finalContent(), Date.now()], ["Hello.", Date.parse(now)]);
+  await sleeping;
+  assert.equal(Date.now(), Date.parse(now) + 3_600_000);
+});
