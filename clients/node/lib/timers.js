@@ -8,6 +8,7 @@ const { createHook } = require("node:async_hooks");
 const timers = require("node:timers");
 const { getCallSites } = require("node:util");
 
+const LONG_WAIT = 5000;
 const MACHINERY = /^node:(timers|internal\/(timers|abort_controller|process\/task_queues))/;
 /** The time-outs of sockets and of the tests themselves wait for real things. */
 const ON_REAL_TIME = /^node:|\/node_modules\/(undici|vite|vitest|@vitest|jest-[\w-]+|@jest|mocha|ava|@tapjs)\//;
@@ -75,9 +76,10 @@ class Timer {
     this.#refresh(1);
   }
 
-  /** From now on it is an ordinary timer. */
+  /** From now on it is an ordinary timer, except that a failed test's long wait must not keep the run from ending. */
   release() {
     this.#keeper = undefined;
+    if (this.#length > LONG_WAIT && !this.isRung) this.#timeout.unref();
   }
 
   #arm() {

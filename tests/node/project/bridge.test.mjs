@@ -204,6 +204,13 @@ describe("a sandbox that a hook opened", () => {
   });
 });
 
+test("a long wait that outlives its sandbox does not keep the process alive", async () => {
+  const api = await open();
+  const timers = [setTimeout(() => {}, HOUR), setTimeout(() => {}, 10)];
+  await api.close();
+  assert.deepEqual(timers.map((it) => it.hasRef()), [false, true]);
+});
+
 test("real_time patches nothing", async () => {
   await using api = await open({ real_time: true });
   assert.deepEqual([Date, (await api.describe()).speed], [before.Date, 1]);

@@ -64,7 +64,8 @@ test("openai reads a slow stream to its end while another caller sleeps", async 
 
   const stream = chat(api).stream({ model: "small", messages: [] }, { signal: AbortSignal.timeout(20_000) });
 
-  assert.deepEqual([await stream.finalContent(), Date.now()], ["Hello.", Date.parse(now)]);
+  // The SDK starts with a `setTimeout` of 0, which in Node takes a millisecond.
+  assert.deepEqual([await stream.finalContent(), Date.now()], ["Hello.", Date.parse(now) + 1]);
   await sleeping;
   assert.equal(Date.now(), Date.parse(now) + 3_600_000);
 });
