@@ -181,6 +181,7 @@ export interface Sandbox extends AsyncDisposable {
   assertWellBehaved(options?: { expect?: string | string[]; strict?: boolean }): Promise<void>;
   /** Fails, with the near misses, unless a call matches, or exactly `times` do. Gives the calls that match. */
   assertCalled(match?: string | Called, options?: Called): Promise<WholeEntry[]>;
+  /** Also fails if no answer came from an upstream. */
   assertNoDrift(): Promise<void>;
 }
 

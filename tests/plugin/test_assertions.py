@@ -86,3 +86,8 @@ def test_an_empty_journal_and_a_misspelt_operation_are_named():
     assert failure(api, "listMonitor")[1:] == ["No call reached the sandbox."]
     with pytest.raises(ControlError, match='Did you mean "listMonitor"'):
         api.sandbox.assert_called("listMonitors", times=0)
+
+
+def test_no_drift_is_not_vouched_for_without_an_upstream(api):
+    with pytest.raises(AssertionError, match="No answer came from an upstream"):
+        api.sandbox.assert_no_drift()

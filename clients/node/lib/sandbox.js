@@ -230,10 +230,12 @@ class Sandbox {
   }
 
   async assertNoDrift() {
-    const found = await this.drift();
-    const lines = found.map((it) => `${it.operation} ${it.status}: ${it.message} (requests ${it.requests.join(", ")})`);
-    const message = ["The upstream's answers broke the document.", ...lines].join("\n");
-    if (found.length) await this.#fail(message, this.assertNoDrift);
+    const { findings, checked } = await this.call("GET", "/drift");
+    const lines = findings.map((it) => `${it.operation} ${it.status}: ${it.message} (#${it.requests[0]})`);
+    const message = checked
+      ? ["The upstream's answers broke the document.", ...lines].join("\n")
+      : "No answer came from an upstream, so none was compared with the document.";
+    if (findings.length || !checked) await this.#fail(message, this.assertNoDrift);
   }
 
   async titledTimeline() {

@@ -77,6 +77,20 @@ test("webhooks, with a retry on the sandbox's clock", async () => {
   assert.deepEqual(await api.webhooks(), []);
 });
 
+test("drift, with another mock as the upstream", async () => {
+  await using real = await sandbox("mock.yaml");
+  const upstream_header = { Authorization: `Bearer ${real.token}` };
+  await using api = await sandbox("api.yaml", { upstream: real.url, upstream_header });
+  await assert.rejects(api.assertNoDrift(), /No answer came from an upstream/);
+  await real.stub("ping", { status: 203, unchecked: true, times: 1 });
+  await ping(api);
+  await assert.rejects(api.assertNoDrift(), /ping 203: .* \(#1\)/);
+  assert.equal((await api.drift()).length, 1);
+  await api.clearDrift();
+  await ping(api);
+  await api.assertNoDrift();
+});
+
 test("a server of one's own, until it is closed", async () => {
   await using server = await launch("api.yaml", { limit: ["2/minute", "5/day"], strict_auth: true, watch: false });
   const api = await new Server(`${server.url}/`).existing();
