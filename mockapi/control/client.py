@@ -280,7 +280,9 @@ class Sandbox:
         drift = self.call("GET", "/drift")
         if not drift["checked"]:
             raise AssertionError("No answer came from an upstream, so none was compared with the document.")
-        lines = [f"{it['operation']} {it['status']}: {it['message']} (#{it['requests'][0]})" for it in drift["findings"]]
+        lines = [
+            f"{it['operation']} {it['status']}: {it['message']} (#{it['requests'][0]})" for it in drift["findings"]
+        ]
         if lines:
             raise AssertionError("\n".join(["The upstream's answers broke the document.", *lines]))
 

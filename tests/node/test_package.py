@@ -22,11 +22,12 @@ ENVIRONMENT = {name: it for name, it in os.environ.items() if not name.startswit
 }
 INSTALL = ("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--prefer-offline")
 
+PATIENT = "--testTimeout=40000"  # the first test starts a server, which on a busy machine can outlast the usual 5 s
 RUNNERS = {
     "node:test": (["node", "--test"], "mjs", 'import { test } from "node:test";'),
-    "Vitest": (["npx", "vitest", "run", "--maxWorkers=2"], "ts", 'import { test } from "vitest";'),
-    "Vitest in threads": (["npx", "vitest", "run", "--pool=threads"], "ts", 'import { test } from "vitest";'),
-    "Jest": (["npx", "jest", "--maxWorkers=2"], "js", ""),
+    "Vitest": (["npx", "vitest", "run", "--maxWorkers=2", PATIENT], "ts", 'import { test } from "vitest";'),
+    "Vitest in threads": (["npx", "vitest", "run", "--pool=threads", PATIENT], "ts", 'import { test } from "vitest";'),
+    "Jest": (["npx", "jest", "--maxWorkers=2", PATIENT], "js", ""),
 }
 IMPORTS = """
 import assert from "node:assert";
@@ -123,7 +124,7 @@ def test_a_sandbox_that_a_jest_file_left_open_does_not_reach_the_next(project):
             });
         """
         write(folder, f"{name}.test.js", body)
-    assert "2 passed" in run(folder, "npx", "jest", "--runInBand", "--transform={}")
+    assert "2 passed" in run(folder, "npx", "jest", "--runInBand", "--transform={}", PATIENT)
 
 
 def test_vitests_fake_timers_are_refused_rather_than_left_to_hang(project):
