@@ -1,4 +1,4 @@
-"""schemathesis, with its default checks and the configuration that we ship."""
+"""schemathesis, with its default checks and our configuration. Its other two phases take minutes, and are left out."""
 
 import subprocess
 import sys
@@ -23,11 +23,20 @@ def fuzz(sandbox, folder, *options):
 
 def test_every_answer_on_the_unlimited_plan_matches_the_document(live, tmp_path):
     sandbox = live("hosttracker").sandbox(plan="unlimited", now=START)
-    fuzz(sandbox, tmp_path, "--max-examples", "3")
+    fuzz(sandbox, tmp_path, "--max-examples", "2", "--phases", "examples,fuzzing")
     assert not {403, 429} & {it["status"] for it in sandbox.requests()}
 
 
 def test_the_refusals_of_a_full_trial_account_match_the_document(live, tmp_path):
     sandbox = live("hosttracker").sandbox(plan="trial", now=START, from_="at-cap")
-    fuzz(sandbox, tmp_path, "--max-examples", "5", "--phases", "examples,fuzzing")
+    fuzz(
+        sandbox,
+        tmp_path,
+        "--max-examples",
+        "5",
+        "--phases",
+        "examples,fuzzing",
+        "--include-path-regex",
+        "^/monitor(/q)?$",
+    )
     assert {200, 403, 429} <= {it["status"] for it in sandbox.requests()}

@@ -53,8 +53,14 @@ def update_account(call: Call) -> Record:
     if "defaultAgentPools" in body:
         body["defaultAgentPools"] = {service: it for service, it in (body["defaultAgentPools"] or {}).items() if it}
         for service, entries in body["defaultAgentPools"].items():
-            named = [it[1:] if it[:1] == "-" and len(it) > 36 else it for it in entries]
-            reference.agents_in(named, f"/defaultAgentPools/{service}")
+            at, locations = f"/defaultAgentPools/{service}", reference.locations_of(entries)
+            left = {it["id"] for it in reference.agents_in(locations["pools"], at)}
+            for excluded in map(str.lower, locations["excludedAgents"]):
+                if all(excluded != it["id"] for it in reference.AGENTS):
+                    raise problems.problem("unknown_pool", "Only a location can be left out.", at, pool=excluded[:200])
+                left.discard(excluded)
+            if not left:
+                raise problems.invalid(at, "Every location is left out.", "empty")
     profile = before.get("profile", PROFILE) | store.pick(body, PROFILE)
     call.sandbox.records["account"].put("own", before | store.pick(body, SETTINGS) | {"profile": profile})
     return get_account(call)

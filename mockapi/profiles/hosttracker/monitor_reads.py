@@ -186,7 +186,9 @@ def _summary(call: Call, monitors: list[Record]) -> Record:
 
     by_tag = tally(tag for it in monitors for tag in it["tags"])
     hosts = (reference.host_of(it["url"]) for it in monitors)
-    figures = history.measure(call, [it for it in monitors if it["outage"] or it["down"]], *listing.window(call, DAY))
+    figures = history.measure(
+        call, [it for it in monitors if timeline.outages(it, store.seconds(call))], *listing.window(call, DAY)
+    )
     return {
         "counts": dict.fromkeys(STATES, 0) | Counter(state(call, it) for it in monitors),
         "downtimeSec": figures.seconds[1],

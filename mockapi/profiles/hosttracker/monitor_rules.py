@@ -62,13 +62,10 @@ def new_monitor(sandbox: Sandbox, body: Record, now: int) -> Record:
 
 
 def _usual_locations(sandbox: Sandbox, kind: MonitorType) -> Record:
-    """The account's `defaultAgentPools`, where an entry after `-` is a location to leave out."""
     account = sandbox.records["account"].get("own")
     service = "internal" if kind.address is None else "waterfall" if kind.floor > 60 else "net"
-    if not (entries := account and account.get("defaultAgentPools", {}).get(service)):
-        return EVERYWHERE
-    pools = [it for it in entries if it[0] != "-"] or [reference.WORLD]
-    return EVERYWHERE | {"pools": pools, "excludedAgents": [it[1:] for it in entries if it[0] == "-"]}
+    entries = account and account.get("defaultAgentPools", {}).get(service)
+    return reference.locations_of(entries) if entries else EVERYWHERE
 
 
 def edited(before: Record, body: Record) -> Record:

@@ -119,6 +119,15 @@ def agents_in(pools: list[str], pointer: str) -> list[Record]:
     return [agent for agent in AGENTS if agent["id"] in named or not named.isdisjoint(agent["pools"])]
 
 
+def locations_of(entries: list[str]) -> Record:
+    """From an account's `defaultAgentPools`, where an entry after `-` is a location to leave out."""
+    excluded = [it[1:] for it in entries if it.startswith("-")]
+    return EVERYWHERE | {
+        "pools": [it for it in entries if not it.startswith("-")] or [WORLD],
+        "excludedAgents": excluded,
+    }
+
+
 def places_of(locations: Record | None) -> tuple[int, ...]:
     """Where in `AGENTS` those are that check a monitor."""
     if locations is None or locations == EVERYWHERE:

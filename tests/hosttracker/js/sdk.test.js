@@ -98,7 +98,9 @@ test("each call that the README shows works", async () => {
   assert.equal((await collect(ht.monitors.queryMonitor, { body: { id: [id] } })).length, 1);
   await post("clock", { advance: 3 * 86400 });
   assert.equal((await collect(ht.results.listResult, { query: { monitor: [id] } }, { maxItems: 500 })).length, 500);
-  assert.equal((await ht.results.listResult({ query: { from: fromDate(new Date("2030-03-01")) } })).data.length, 50);
+  const since = (day) => ht.results.listResult({ query: { from: fromDate(new Date(day)) } });
+  await assert.rejects(since("2026-01-01"), { code: "invalid_range" });
+  assert.equal((await since("2030-03-01")).data.length, 50);
 
   const batch = { body: { items: [site("a"), site("b")] }, idempotencyKey: "import-1", timeout: 120_000, maxRetries: 0 };
   const { jobId } = await ht.monitors.bulkCreateMonitor(batch);

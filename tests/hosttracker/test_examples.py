@@ -1,5 +1,6 @@
-"""The examples in the Python SDK's README, read from the installed package and run against a real server."""
+"""The examples in the Python SDK's README, read from the installed package, and those of our own page."""
 
+import os
 import re
 from datetime import UTC, datetime
 from functools import partial
@@ -9,7 +10,8 @@ from types import SimpleNamespace
 import hosttracker
 import pytest
 
-from tests.hosttracker.client import site
+from tests.hosttracker.client import Account, site
+from tests.support import ROOT, write
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", metadata("hosttracker").json["description"], re.DOTALL)
 CONTRADICTIONS = {
@@ -38,7 +40,7 @@ def run(live, monkeypatch, sleeps):
     names = {
         **vars(hosttracker),
         "ht": ht,
-        "os": __import__("os"),
+        "os": os,
         "datetime": datetime,
         "UTC": UTC,
         "alert": alerts.append,
@@ -74,3 +76,21 @@ def test_an_example_runs(run, code):
             assert raised.value.code == refusal
             code = code.replace(written, corrected)
     run(code)
+
+
+def test_the_examples_of_our_page_run(live, tmp_path):
+    page = (ROOT / "docs/hosttracker.md").read_text().replace("http://127.0.0.1:8000", live("hosttracker").url)
+    spender, *others = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    names = {}
+    with pytest.raises(hosttracker.HostTrackerError, match="quota_exceeded"):
+        exec(spender, names)
+    for code in others:
+        names["client"].close()
+        exec(code, names)
+    names["client"].close()
+
+    starting, own_plan = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    api = Account(write(tmp_path, "starting.yaml", starting))
+    assert (api.rows("/monitor", "state"), len(api.rows("/alert"))) == (["up", "down"], 2)
+    usage = Account(write(tmp_path, "ours.yaml", own_plan)).get("/account/usage").json
+    assert usage["monitor"] == {"used": 39, "allowed": 40}
