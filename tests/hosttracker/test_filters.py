@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 
+from mockapi.profiles.hosttracker import listing
 from mockapi.resources import filters
 from mockapi.sandbox.records import Records, created, member
 
@@ -11,9 +12,9 @@ SIZE = 3 * filters.FEW
 CASES = {
     "a rare tag": (filters.overlaps("tags")(["rare"]), lambda n: n % 100 == 0),
     "tags that overlap": (filters.overlaps("tags")(["rare", "even", "none"]), lambda n: n % 2 == 0),
-    "ids": (filters.by_id(["M7", "m8", "nobody"]), lambda n: n in (7, 8)),
-    "a short range": (filters.updated_since(f"sync-{SIZE - 3}"), lambda n: n >= SIZE - 3),
-    "a long range": (filters.between("updated")["to"](SIZE - 3), lambda n: n <= SIZE - 3),
+    "ids": (listing.by_id(["M7", "m8", "nobody"]), lambda n: n in (7, 8)),
+    "a short range": (listing.updated_since(f"sync-{SIZE - 3}"), lambda n: n >= SIZE - 3),
+    "a long range": (listing.between("updated")["to"](SIZE - 3), lambda n: n <= SIZE - 3),
 }
 
 
