@@ -37,27 +37,17 @@ def own_expiry(moment: Moment, monitor: Record) -> Record:
 def findings(moment: Moment, monitor: Record) -> Record:
     now, host = store.seconds(moment), reference.host_of(monitor["url"])
     certificate, domain = (expiry(moment, monitor, it) for it in TERMS)
-    listings = [
-        {"name": it, "ttlSec": 3600, "weight": 1, "muted": it in monitor["muted"]} for it in monitor["listings"]
-    ]
+    listed = [{"name": it, "ttlSec": 3600, "weight": 1, "muted": it in monitor["muted"]} for it in monitor["listings"]]
+    issued = certificate - TERMS["sslExp"]
     found: Record = {
-        "dnsbl": {"listings": listings, "targetIp": reference.addresses_of(host)[0]["ip"]},
-        "sslExp": {
-            "notAfter": certificate,
-            "notBefore": certificate - TERMS["sslExp"],
-            "daysLeft": (certificate - now) // DAY,
-        },
+        "dnsbl": {"listings": listed, "targetIp": reference.addresses_of(host)[0]["ip"]},
+        "sslExp": {"notAfter": certificate, "notBefore": issued, "daysLeft": (certificate - now) // DAY},
         "domainExp": {"expiresAt": domain, "daysLeft": (domain - now) // DAY, "domain": host},
         "webRisk": {"verdict": "clean", "threats": []},
     }
-    return {
-        kind: blank
-        | found[kind]
-        | {"checkedAt": now - (now - monitor["created"]) % reference.MONITOR_TYPES[kind].floor}
-        if _runs(monitor, kind)
-        else blank
-        for kind, blank in NOT_RUN.items()
-    }
+    for kind, block in found.items():
+        block["checkedAt"] = now - (now - monitor["created"]) % reference.MONITOR_TYPES[kind].floor
+    return {kind: blank | found[kind] if _runs(monitor, kind) else blank for kind, blank in NOT_RUN.items()}
 
 
 def mute(call: Call) -> Record:

@@ -73,9 +73,8 @@ def send_trial(call: Call) -> Record:
         raise ApiError("package_limit", "This contact is over a cap.", feature="contacts", used=used, allowed=allowed)
     if not contact["confirmed"]:
         raise invalid("/id", "Only a confirmed contact can be tested.", "not_confirmed")
-    message = messages.send(
-        call, _throttled(call, contact), f"Test: {kind}", f"A test of the {kind} alert.", kind="alert"
-    )
+    contact = _throttled(call, contact)
+    message = messages.send(call, contact, f"Test: {kind}", f"A test of the {kind} alert.", kind="alert")
     row = {"contactId": contact["id"], "alertType": kind, "outcome": message["outcome"], "origin": "core"}
     if contact["type"] == "http":
         body = msgspec.json.encode({"alertType": kind, "message": message["body"]}).decode()

@@ -42,6 +42,7 @@ def _refusal(field: str, detail: str) -> ApiError:
 
 class Events(deliveries.Sender):
     how_to_subscribe = "Use POST /webhook."
+    event_names = NAMES
 
     def fire(self, sandbox: Sandbox, asked: Mapping[str, Any]) -> tuple[Event, Subscriber | None]:
         name, now, tamper = asked["event"], sandbox.now(), asked.get("tamper")

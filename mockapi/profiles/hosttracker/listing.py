@@ -45,6 +45,11 @@ def envelope(
     return {"data": [masked(call, view(record)) for record in records], **onward}
 
 
+def ascending(rows: list[filters.Row]) -> Walk:
+    """For rows that are computed, and whose positions stay while others come and go."""
+    return lambda after: (it for it in rows if after is None or it[0] > after)
+
+
 def sync_cursor(call: Call) -> Record:
     return {"syncCursor": f"sync-{seconds(call)}"}
 

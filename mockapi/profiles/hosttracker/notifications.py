@@ -51,7 +51,7 @@ def summarise(call: Call) -> Record:
         ((day, contact, outcome), {"contact": contact_ref(call, contact), "outcome": outcome, "day": day, "count": n})
         for (day, contact, outcome), n in sorted(cells.items())
     ]
-    return listing.envelope(call, lambda after: (it for it in rows if after is None or it[0] > after))
+    return listing.envelope(call, listing.ascending(rows))
 
 
 def resend(call: Call) -> Record:

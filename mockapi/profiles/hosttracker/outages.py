@@ -63,9 +63,8 @@ def _turn(moment: Moment, monitor: Record) -> Record:
 
 def _later(moment: Moment, monitor: Record, instant: int, action: partial[None]) -> None:
     """Only if the same outage lasts until then."""
-    moment.sandbox.scheduler.at(
-        instant * SECOND, partial(_if_down, moment.sandbox, monitor["id"], monitor["outage"], action)
-    )
+    task = partial(_if_down, moment.sandbox, monitor["id"], monitor["outage"], action)
+    moment.sandbox.scheduler.at(instant * SECOND, task)
 
 
 def _if_down(sandbox: Sandbox, monitor_id: str, outage: int, action: partial[None], due: int) -> None:

@@ -16,9 +16,8 @@ def begin(call: Call, name: str, finish: Callable[[int], object]) -> None:
     sandbox = call.sandbox
     due = call.now + feature(sandbox, "work_seconds") * SECOND
     task = sandbox.scheduler.at(due, partial(_end, sandbox, name))
-    sandbox.records["work"].put(
-        name, {"polls": feature(sandbox, "work_polls"), "finish": finish, "cancel": task.cancel}
-    )
+    work = {"polls": feature(sandbox, "work_polls"), "finish": finish, "cancel": task.cancel}
+    sandbox.records["work"].put(name, work)
 
 
 def poll(call: Call, name: str) -> None:

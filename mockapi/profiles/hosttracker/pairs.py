@@ -39,11 +39,8 @@ def get_pair(kind: str, side: str, call: Call) -> Record:
 
 
 def set_pair(kind: str, side: str, call: Call) -> Record:
-    monitor, contact, events = (
-        store.in_path(call, "monitor"),
-        store.in_path(call, "contact"),
-        call.body[EVENTS_AS[kind]],
-    )
+    monitor, contact = store.in_path(call, "monitor"), store.in_path(call, "contact")
+    events = call.body[EVENTS_AS[kind]]
     if kind == "report":
         subscriptions.check_reports(call, [contact], events)
     subscriptions.set_events(call, kind, monitor, contact, set(events))

@@ -10,10 +10,8 @@ MAX_RESULTS = 50
 def alert(moment: Moment, name: str, monitor: Record) -> Record:
     """About the monitor's latest outage."""
     now = store.seconds(moment)
-    outage, error = (
-        timeline.outages(monitor, now)[-1],
-        store.pick(history.error(monitor), ("code", "message", "codename")),
-    )
+    outage = timeline.outages(monitor, now)[-1]
+    error = store.pick(history.error(monitor), ("code", "message", "codename"))
     state = "up" if name == "monitor.up" else "down"
     seen: Record = {"state": state, "error": error} if state == "down" else {"state": state}
     witnesses = [] if name == "monitor.repeatedlyDown" else history.locations(outage.closing)

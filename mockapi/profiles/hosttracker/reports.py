@@ -44,8 +44,7 @@ def generate(call: Call) -> Reply:
     zone = schedule.zone(body.get("timezone", account.settings(call.sandbox)["timezone"]))
     sections = list(dict.fromkeys(body.get("sections") or ["stats"]))
     if "log" in sections:
-        rows = sum(len(numbers) for it in monitors for _, numbers in Selection(now, start, end).parts(it))
-        check_size(range(rows), MAX_LOG_ROWS, "/sections")
+        check_size(range(Selection(now, start, end).count(monitors)), MAX_LOG_ROWS, "/sections")
     report = {"type": "uptime", "format": body.get("format", "pdf"), "range": {"from": start, "to": end}}
     report |= {"monitorIds": [it["id"] for it in monitors], "sections": sections}
     item = jobs.Item(None, partial(_make, report, zone))

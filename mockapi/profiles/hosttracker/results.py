@@ -7,7 +7,7 @@ from heapq import merge
 from io import BytesIO
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 lazy from PIL import Image
 
 from mockapi.answers.behaviour import Handler
@@ -40,11 +40,11 @@ class Selection(Struct, frozen=True):
             if found and self.agents is None:
                 yield phase, found
             elif found and self.agents:
-                yield from (
-                    (phase, found[n::turns])
-                    for n, it in enumerate(found[:turns])
-                    if phase.agent(it)["id"] in self.agents
-                )
+                places = (n for n, it in enumerate(found[:turns]) if phase.agent(it)["id"] in self.agents)
+                yield from ((phase, found[it::turns]) for it in places)
+
+    def count(self, monitors: Iterable[Record]) -> int:
+        return sum(len(numbers) for it in monitors for _, numbers in self.parts(it))
 
     def checks(self, monitor: Record, after: Any) -> Iterator[tuple[tuple[int, str, int], Check]]:
         """Newest first, from just past a position: an instant, a monitor's id and a number."""
@@ -52,9 +52,7 @@ class Selection(Struct, frozen=True):
         if after:
             at, other, number = after
             numbers = range(self.numbers.start, number) if own == other else self.numbers
-            selection = Selection(
-                self.now, self.start, min(self.end, at - (own > other)), self.states, self.agents, numbers
-            )
+            selection = structs.replace(self, end=min(self.end, at - (own > other)), numbers=numbers)
         runs = [_backwards(monitor, *it) for it in selection.parts(monitor)]
         return runs[0] if len(runs) == 1 else iter(merge(*runs, reverse=True))
 
@@ -71,11 +69,9 @@ def serve(call: Call, monitors: list[Record], selection: Selection, expand: Iter
     walk = partial(listing.feed, call, monitors, selection.checks)
     page = listing.envelope(call, walk, lambda check: _view(call, check, expand))
     if "count" in expand:
-        everyone = [monitors[0]] if "monitorId" in call.params else call.sandbox.records["monitor"]
-        total = sum(
-            len(it) for monitor in everyone for _, it in Selection(selection.now, 0, selection.now).parts(monitor)
-        )
-        page["count"] = {"total": total, "matched": sum(len(it) for one in monitors for _, it in selection.parts(one))}
+        everyone = monitors if "monitorId" in call.params else call.sandbox.records["monitor"]
+        total = Selection(selection.now, 0, selection.now).count(everyone)
+        page["count"] = {"total": total, "matched": selection.count(monitors)}
     return page
 
 
@@ -117,10 +113,8 @@ def get_snapshot(call: Call) -> Reply:
 
 
 def list_spans(call: Call) -> Record:
-    rows = list(history.span_rows(call, store.in_path(call, "monitor"), *listing.window(call)))
-    return listing.envelope(
-        call, lambda after: ((it["firstCheckNumber"], it) for it in rows if it["firstCheckNumber"] > (after or 0))
-    )
+    spans = history.span_rows(call, store.in_path(call, "monitor"), *listing.window(call))
+    return listing.envelope(call, listing.ascending([(it["firstCheckNumber"], it) for it in spans]))
 
 
 HANDLERS: dict[str, Handler] = {

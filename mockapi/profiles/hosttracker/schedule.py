@@ -45,10 +45,8 @@ def _recurring(first: int, zone_name: str, week_days: tuple[str, ...], days: ran
     """A recurring window keeps its local hour when the zone's offset changes."""
     local_time = datetime.fromtimestamp(first, zone(zone_name)).timetz()
     dates = map(date.fromordinal, range(EPOCH_DAY + days.start, min(EPOCH_DAY + days.stop, date.max.toordinal())))
-    instants = (
-        int(datetime.combine(it, local_time).timestamp()) for it in dates if WEEK_DAYS[it.weekday()] in week_days
-    )
-    return [it for it in instants if it >= first]
+    instants = (datetime.combine(it, local_time) for it in dates if WEEK_DAYS[it.weekday()] in week_days)
+    return [int(it.timestamp()) for it in instants if it.timestamp() >= first]
 
 
 def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | None = None) -> list[tuple[int, int]]:
@@ -57,9 +55,8 @@ def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | N
     for resource in ("coverage", "pastCoverage"):
         for link in store.owned(moment, resource, "monitorId", monitor_id):
             if (not what or link["suppress"][what]) and start < (until := min(end, link.get("until", end))):
-                spans += occurrences(
-                    link.get("window") or store.find(moment, "maintenance", link["windowId"]), start, until
-                )
+                window = link.get("window") or store.find(moment, "maintenance", link["windowId"])
+                spans += occurrences(window, start, until)
     merged: list[tuple[int, int]] = []
     for opens, closes in sorted(spans):
         if merged and opens <= merged[-1][1]:
@@ -70,10 +67,8 @@ def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | N
 
 
 def covers(moment: Moment, monitor_id: str, instant: int, what: str | None = None) -> bool:
-    records = moment.sandbox.records
-    return bool(
-        (records["coverage"] or records["pastCoverage"]) and covered(moment, monitor_id, instant, instant + 1, what)
-    )
+    has_any = moment.sandbox.records["coverage"] or moment.sandbox.records["pastCoverage"]
+    return bool(has_any and covered(moment, monitor_id, instant, instant + 1, what))
 
 
 def state(window: Record, now: int) -> str:

@@ -90,10 +90,8 @@ class Account(Keeper):
 
     def _mistakes(self, path: tuple[str, ...], value: Mapping[str, Any], schema: Record) -> Iterator[str]:
         for it in explain(self._schemas, schema, dict(value), "body", path) if value else ():
-            advice = (
-                not_one_of(it.path[-1], "a key here", it.expected) if it.keyword == "unknown" else f"It {it.message}."
-            )
-            yield f"{it.field}: {advice}"
+            advice = it.keyword == "unknown" and not_one_of(it.path[-1], "a key here", it.expected)
+            yield f"{it.field}: {advice or f'It {it.message}.'}"
 
     def _load(self, sandbox: Sandbox, written: Mapping[str, Any], unchecked: Mapping[str, Any]) -> None:
         if mistakes := list(self._mistakes((), unchecked, self._records)):

@@ -86,13 +86,9 @@ def _page_rules(call: Call, page: Record, before: Record | None) -> Record:
 
 
 def _counts(call: Call, page: Record) -> Record:
-    return {
-        "componentCount": store.count_owned(call, "component", "pageId", page["id"]),
-        "unresolvedIncidents": sum(
-            it["state"] != "resolved" for it in store.owned(call, "incident", "pageId", page["id"])
-        ),
-        "hasPassword": False,
-    }
+    unresolved = sum(it["state"] != "resolved" for it in store.owned(call, "incident", "pageId", page["id"]))
+    components = store.count_owned(call, "component", "pageId", page["id"])
+    return {"componentCount": components, "unresolvedIncidents": unresolved, "hasPassword": False}
 
 
 def _details(call: Call, page: Record) -> Record:
@@ -113,9 +109,8 @@ def _incident_rules(call: Call, incident: Record, before: Record | None) -> Reco
     if before is None and incident["kind"] == "maintenance" and (start is None) != (end is None):
         raise invalid("/scheduledEnd", "Send both `scheduledStart` and `scheduledEnd`, or neither.", "required")
     if start is not None and end is not None and end <= start:
-        raise problem(
-            "invalid_range", "The end must come after the start.", "/scheduledEnd", **{"from": start, "to": end}
-        )
+        span = {"from": start, "to": end}
+        raise problem("invalid_range", "The end must come after the start.", "/scheduledEnd", **span)
     incident["componentIds"] = list(ids)
     return incident if before else _moved_on(call, incident)
 

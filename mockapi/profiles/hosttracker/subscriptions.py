@@ -51,12 +51,10 @@ def check_reports(moment: Moment, contacts: Iterable[Record], frequencies: Itera
         if contact["type"] != "email":
             detail = f"The contact {contact['id']} is of type {contact['type']}."
             raise problem("unsupported_report_channel", detail, contactType=contact["type"], supported=["email"])
-    sold = feature(moment.sandbox, "reports")
+    sold, plan = feature(moment.sandbox, "reports"), moment.sandbox.plan.name
     for frequency in frequencies:
         if frequency not in sold:
-            detail = (
-                f"The {moment.sandbox.plan.name} plan has no {frequency} reports. It has: {', '.join(sold) or 'none'}."
-            )
+            detail = f"The {plan} plan has no {frequency} reports. It has: {', '.join(sold) or 'none'}."
             raise ApiError("package_limit", detail, feature="reports", used=0, allowed=0)
 
 
@@ -78,13 +76,11 @@ def wire_monitor(moment: Moment, monitor: Record, body: Record, by_ref: dict[str
             for ref in entry.get("contactRefs", ()):
                 if ref not in by_ref:
                     detail = "`contactRefs` may name only the entries of `contacts`."
-                    raise problem(
-                        "unknown_contact_ref", detail, f"{at}/contactRefs", ref=ref[:200], declared=list(by_ref)
-                    )
+                    facts = {"ref": ref[:200], "declared": list(by_ref)}
+                    raise problem("unknown_contact_ref", detail, f"{at}/contactRefs", **facts)
                 named.append(by_ref[ref])
-            events = (
-                entry.get("alertTypes", USUAL[kind]) if kind == "alert" else [entry.get("frequency") or entry["type"]]
-            )
+            frequency = entry.get("frequency") or entry.get("type")
+            events = [frequency] if frequency else entry.get("alertTypes", USUAL[kind])
             subscribe(moment, kind, [monitor], named, events)
 
 

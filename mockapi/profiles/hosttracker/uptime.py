@@ -78,9 +78,8 @@ def _row(call: Call, monitors: list[Record], start: int, end: int, closed: bool)
         row["metrics"] = {it: _point(it, figures, (start + end) // 2) for it in params["metrics"]}
     if params["groupBy"] == "account":
         scope = "selection" if params.get("monitor") else "account"
-        return (
-            row | _against(params.get("sla"), figures) | {"monitors": len(monitors), "scope": scope, "sampled": False}
-        )
+        row |= {"monitors": len(monitors), "scope": scope, "sampled": False}
+        return row | _against(params.get("sla"), figures)
     row = {"monitorId": monitors[0]["id"]} | row | _against(params.get("sla", monitors[0]["slaTarget"]), figures)
     return row | monitor_reads.expanded(call, monitors[0], params.get("expand", ()))
 

@@ -37,11 +37,8 @@ def _verdict(
 
 
 def _tally(verdicts: list[Record]) -> Record:
-    invalid, disabled = (
-        sum(not it["valid"] for it in verdicts),
-        sum(it["overlimit"] == "wouldDisable" for it in verdicts),
-    )
-    return {"invalid": invalid, "wouldDisable": disabled}
+    disabled = sum(it["overlimit"] == "wouldDisable" for it in verdicts)
+    return {"invalid": sum(not it["valid"] for it in verdicts), "wouldDisable": disabled}
 
 
 def judge_monitors(call: Call) -> Record:
@@ -61,9 +58,8 @@ def judge_monitors(call: Call) -> Record:
 def judge_contacts(call: Call) -> Record:
     legs: dict[str, list[Record]] = {it: [] for it in bulk.CONTACT_WRITES}
     lists = call.operation.schemas.named["ContactBulkWrite"]["properties"]
-    problems.check_size(
-        [it for leg in legs for it in call.body.get(leg, ())], plan.feature(call.sandbox, "bulk_contacts"), "/create"
-    )
+    sent = [it for leg in legs for it in call.body.get(leg, ())]
+    problems.check_size(sent, plan.feature(call.sandbox, "bulk_contacts"), "/create")
     with Transaction() as transaction:
         for leg, write in bulk.CONTACT_WRITES.items():
             for place, item in enumerate(call.body.get(leg, ())):

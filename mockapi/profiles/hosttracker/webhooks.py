@@ -19,6 +19,7 @@ from mockapi.sandbox.records import Record, member
 lazy from mockapi.profiles.hosttracker import events
 
 GRACE_SECONDS = store.DAY
+WRITABLE = ("url", "events", "name", "enabled", "headers")
 RESERVED_HEADERS = ("ht-", "webhook-")
 DELIVERY_FILTERS = {"event": filters.one_of("event"), "outcome": filters.one_of("outcome")} | listing.between(
     "occurredAt"
@@ -158,21 +159,11 @@ async def redeliver(call: Call) -> Record:
 WEBHOOK = Resource(
     "webhook",
     Form(
-        writable=("url", "events", "name", "enabled", "headers"),
+        writable=WRITABLE,
         defaults={"name": None, "enabled": True, "headers": [], "consecutiveFailures": 0, "lastDeliveryAt": None},
         updated=("updated",),
     ),
-    shown=(
-        "url",
-        "events",
-        "name",
-        "enabled",
-        "disabledReason",
-        "consecutiveFailures",
-        "lastDeliveryAt",
-        "headers",
-        "updated",
-    ),
+    shown=(*WRITABLE, "disabledReason", "consecutiveFailures", "lastDeliveryAt", "updated"),
     rules=_rules,
     derived=_derived,
     echoed=("url",),
