@@ -114,16 +114,16 @@ def _load(options: Options) -> Profile:
 
 
 def _operations(profile: Profile, options: Options) -> dict[str, Operation]:
-    simulated = [it for it in profile.document.operations.values() if not it.unimplemented]
-    known = {it.id: it for it in simulated} | {f"{it.method} {it.path}": it for it in simulated}
+    every = list(profile.document.operations.values())
+    known = {it.id: it for it in every} | {f"{it.method} {it.path}": it for it in every}
     found = {}
     for action in ACTIONS:
         if name := getattr(options, action) or (profile.fixture.check or {}).get(action):
             if name not in known:
-                raise Misuse(f"--{action}: {not_one_of(name, 'an operation that the mock simulates', known)}")
+                raise Misuse(f"--{action}: {not_one_of(name, 'an operation', known)}")
             found[action] = known[name]
     if not found:
-        some = ", ".join(it.id for it in simulated[:10])
+        some = ", ".join(it.id for it in every[:10])
         raise Misuse(
             "Say which operation the command calls, with --read, --write, --list or --stream, or under `check` in the "
             f"fixture. The first ones are: {some}."

@@ -39,10 +39,11 @@ class Ask(Struct):
 def carried_cursors(history: History) -> Iterator[Finding]:
     operations = history.context.profile.document.operations
     paged = {(entry.operation, entry.path) for entry, _ in history.calls if entry.page}
+    defaults = {it: _defaults(operations[it]) for it in {it for it, _ in paged} if it in operations}
     lists = defaultdict(list)
     for entry, refusal in history.calls:
-        if (entry.operation, entry.path) in paged and entry.operation in operations:
-            lists[entry.operation, entry.path].append(_ask(entry, refusal, operations[entry.operation]))
+        if (entry.operation, entry.path) in paged and entry.operation in defaults:
+            lists[entry.operation, entry.path].append(_ask(entry, refusal, defaults[entry.operation]))
     callers = history.context.callers
     for asks in lists.values():
         cursors = _cursor_names(asks)
@@ -55,10 +56,13 @@ def carried_cursors(history: History) -> Iterator[Finding]:
             yield found
 
 
-def _ask(entry: Entry, refusal: Refusal | None, operation: Operation) -> Ask:
+def _defaults(operation: Operation) -> dict[str, Any]:
+    return {it.name: operation.schemas.keyword(it.schema, "default") for it in operation.parameters}
+
+
+def _ask(entry: Entry, refusal: Refusal | None, declared: dict[str, Any]) -> Ask:
     """It leaves out what cannot matter: a parameter that the document lacks, and one that is at its default."""
     sent, inputs = parse_qs(entry.query, keep_blank_values=True), {}
-    declared = {it.name: operation.schemas.keyword(it.schema, "default") for it in operation.parameters}
     for key, values in sent.items():
         text, parameter = ",".join(values), key if key in declared else key.partition("[")[0]
         if parameter in declared and (declared[parameter] is None or text.lower() != str(declared[parameter]).lower()):
@@ -90,7 +94,7 @@ def _cursor_names(asks: Sequence[Ask]) -> set[str]:
 
 def _filters(ask: Ask, cursors: set[str]) -> Filters:
     return frozenset(
-        (key, text) for key, text in ask.inputs.items() if text and key not in cursors and not _is_page_size(key)
+        (key, text) for key, text in ask.inputs.items() if text and key not in cursors and not _is_about_paging(key)
     )
 
 
@@ -143,5 +147,6 @@ def _went_past_the_last(asks: Sequence[Ask], cursors: set[str], callers: int | N
     return None
 
 
-def _is_page_size(key: str) -> bool:
-    return plain(key) in SIZE_NAMES or plain(key.rpartition(".")[2]) in SIZE_NAMES
+def _is_about_paging(key: str) -> bool:
+    """Some APIs take a page's number beside its cursor."""
+    return any(it in SIZE_NAMES or it == "page" for it in (plain(key), plain(key.rpartition(".")[2])))

@@ -6,12 +6,14 @@ from typing import Any
 from mockapi.core.finding import Finding
 
 MAX_FINDINGS = 100
+MAX_LINES = 10
 
 
 def verdict(findings: Sequence[Finding], expect: Collection[str], *, strict: bool) -> dict[str, Any]:
     """A rule that the test expects must be found, or the test would go on passing once it no longer provoked that."""
     unexpected = [it for it in findings if it["rule"] not in expect and (strict or it["severity"] == "fail")]
-    lines = [_line(it) for it in unexpected[:MAX_FINDINGS]]
+    lines = [_line(it) for it in unexpected[:MAX_LINES]]
+    lines += [f"And {len(unexpected) - MAX_LINES} more."] if unexpected[MAX_LINES:] else []
     if unexpected:
         rules = ", ".join(dict.fromkeys(f'"{it["rule"]}"' for it in unexpected))
         lines = ["The client misbehaved.", *lines, f"If the test does that on purpose, expect it: [{rules}]."]

@@ -39,6 +39,14 @@ paths:
       operationId: getCrate
       parameters: [{name: id, in: path, required: true, schema: {type: string}}]
       responses: {"200": {description: One., content: {application/json: {schema: {$ref: "#/components/schemas/Crate"}}}}}
+  /shelves:
+    get:
+      operationId: listShelves
+      parameters: [{name: offset, in: query, schema: {type: integer}}, {name: limit, in: query, schema: {type: integer}}]
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {type: array, items: {type: object, properties: {id: {type: string}}}}}}
   /orders:
     post:
       operationId: createOrder

@@ -1,6 +1,5 @@
 """`mockapi check` as a user runs it."""
 
-import json
 import os
 import signal
 import socket
@@ -31,33 +30,6 @@ def test_failures_are_shown_written_and_can_be_waived(check):
     suite = ElementTree.parse(ran.junit).find("testsuite")
     assert [suite.get(it) for it in ("tests", "failures", "skipped")] == ["4", "1", "1"]
     assert suite.find("testcase[@name='html-429']/failure").get("type") == "crashed"
-
-
-@pytest.mark.parametrize(
-    ("habit", "failures"),
-    [
-        ("careful", {}),
-        ("ignores-reset", {"limit-per_hour": {"early-retry"}}),
-        ("sleeps-backwards", {"clock-skew": {"crashed"}}),
-    ],
-)
-def test_a_users_document_is_judged_by_its_dialects_own_header(check, habit, failures):
-    options = ["--dialect", "github", "--limit", "5/hour", "--read", "GET /ping", "--only", "limit-*,clock-skew"]
-    ran = check(PROJECTS, *options, "--", *CLIENT, habit, PATHS=json.dumps({"read": "/ping"}))
-    assert (ran.status, ran.rules("fail")) == (int(bool(failures)), failures)
-    assert ran.scenarios["limit-per_hour"]["requests"][0]["status"] == 403
-
-
-@pytest.mark.parametrize(("habit", "failures"), [("probes-first", {}), ("skips-page", {"page-refused": {"lost-page"}})])
-def test_a_list_by_offset_must_be_walked_whole(check, tmp_path, habit, failures):
-    offset = "{name: offset, in: query, schema: {type: integer}}"
-    paged = write(
-        tmp_path, "api.yaml", (ROOT / PROJECTS).read_text().replace("{name: limit", f"{offset}, {{name: limit")
-    )
-    options = ["--list", "listProjects", "--only", "page-refused"]
-    ran = check(paged, *options, "--", *CLIENT, "by-offset", habit, PATHS='{"list": "/projects"}')
-    assert (ran.rules("fail"), ran.rules("warn")) == (failures, {})
-    assert ran.scenarios["page-refused"]["verdict"] == ("fail" if failures else "pass")
 
 
 def test_a_command_that_only_writes_meets_the_general_faults_there(check):

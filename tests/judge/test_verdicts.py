@@ -14,6 +14,7 @@ import pytest
 
 from mockapi.check.runner import Runner
 from mockapi.check.scenarios import plan_scenarios
+from mockapi.core.settings import Settings
 from mockapi.engine.profile import load_profile
 
 CLIENT = [sys.executable, "-IS", str(Path(__file__).with_name("client.py"))]
@@ -23,11 +24,18 @@ APIS = {
     "depot": (DEPOT, {"read": "/account", "write": "/orders", "list": "/crates", "stream": "/events"}),
     "bare depot": (DEPOT, {"write": "/crates", "list": "/crates/search", "stream": "/log"}),
     "one read": (DEPOT, {"read": "/account"}),
+    "by offset": (DEPOT, {"list": "/shelves"}),
+    "github": (DEPOT, {"read": "/account"}),
     "bodiless": (DEPOT, {"write": "/ping"}),
 }
 """A target, and each action's path. The bare depot takes no keys, pages in a POST body and marks no stream's end."""
+SERVED_WITH = {"github": ("--dialect=github", "--limit=5/hour")}
 
 BUGS = [
+    ("github", "ignores-reset", "limit-per_hour", "early-retry", "fail"),
+    ("github", "sleeps-backwards", "clock-skew", "crashed", "fail"),
+    ("github", "", "always-refused", "early-retry", "fail"),
+    ("by offset", "by-offset skips-page", "page-refused", "lost-page", "fail"),
     ("hosttracker", "reads-dates-as-zero", "retry-after-date", "early-retry", "fail"),
     ("hosttracker", "overflows", "retry-after-huge", "early-retry", "fail"),
     ("hosttracker", "retries-quota", "limit-read_per_month", "retried-spent-quota", "fail"),
@@ -88,6 +96,8 @@ STYLES = [
     ("hosttracker", "slow-start", "limit-read_per_minute"),
 ]
 SPOTLESS = [
+    ("github", "", "limit-per_hour"),
+    ("by offset", "by-offset probes-first", "page-refused"),
     ("depot", "filters", "write-* page-* stream-* cut-off-body"),
     ("bare depot", "never-repeats-a-post cursor-in-body filters", "write-* page-refused page-cut-off stream-cut-*"),
     ("depot", "oauth", "token-* error-unauthorized write-then-reset"),
@@ -101,7 +111,7 @@ SHORT_DEADLINE = {"hung", "long-wait", "no-read-timeout"}
 @cache
 def planned(api):
     target, paths = APIS[api]
-    profile = load_profile(target)
+    profile = load_profile(target, Settings(dialect="github", limit=["5/hour"]) if api in SERVED_WITH else None)
     methods = {action: "POST" if action == "write" or "search" in path else "GET" for action, path in paths.items()}
     known = {(it.method, it.path): it for it in profile.document.operations.values()}
     operations = {action: known[methods[action], path] for action, path in paths.items()}
@@ -120,7 +130,7 @@ def run(server, api, habits, patterns, deadline=10):
 
 @pytest.fixture(scope="module")
 def results(live):
-    servers = {api: live(target) for api, (target, _) in APIS.items()}
+    servers = {api: live(target, *SERVED_WITH.get(api, ())) for api, (target, _) in APIS.items()}
     runs = {it[:3]: 3 if SHORT_DEADLINE.intersection(it[3:]) else 10 for it in BUGS + STYLES + SPOTLESS}
     with ThreadPoolExecutor(8) as pool:
         yield {it: pool.submit(run, servers[it[0]], *it, deadline) for it, deadline in runs.items()}
