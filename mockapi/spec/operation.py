@@ -56,7 +56,6 @@ class Operation:
         self.schemas, self.security = schemas, security
         self.tags = tuple(map(str, written["tags"])) if type(written.get("tags")) is list else ()
         self.summary = str(written.get("summary") or "")
-        self.unimplemented = bool(written.get("x-unimplemented"))
         self._read, self._query_keys = read, query_keys
 
     def __repr__(self) -> str:
