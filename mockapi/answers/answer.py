@@ -187,11 +187,9 @@ class Answer:
         return self._truthful(self._local(sampler.described({"schema": self.schema, "examples": offered})))
 
     def _truthful(self, value: Any) -> Any:
-        return (
-            self._if_fitting(truthful(self.schemas, self.schema, value, self.status), value)
-            if self.status >= 400
-            else value
-        )
+        if self.status < 400:
+            return value
+        return self._if_fitting(truthful(self.schemas, self.schema, value, self.status, not self.examples), value)
 
     def _local(self, value: Any) -> Any:
         return self._if_fitting(with_stand_ins(value, self._servers), value)

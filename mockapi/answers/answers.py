@@ -93,7 +93,7 @@ class Answers:
         return handle
 
     def as_asked(self, result: Any, call: Call) -> Any:
-        return self.chat.streamed(result, call) if self.chat and self.wants_stream(call) else result
+        return self.chat.as_asked(result, call, self.wants_stream(call)) if self.chat else result
 
     def preferred(self, call: Call) -> Reply | None:
         """What a `Prefer` header or Prism's query switches ask for, if that is not the usual answer."""

@@ -54,11 +54,12 @@ class Canned:
         if self._first.status in BODILESS and (self._body is not ABSENT or pin.events is not None):
             raise Mistake("body", f"A {self._first.status} has no body.")
         self._built = lru_cache(maxsize=8)(self._build)
+        self._is_an_event = lru_cache(maxsize=8)(self._can_stream)
 
     def __call__(self, call: Call) -> Reply:
         answer = self._fixed or self._answers.find(self._pin.status, self._pin.example, call)
-        if answer.is_stream and self._body is not ABSENT and self._type is None and not self._first.is_stream:
-            answer = self._first  # a whole answer was given, and there is no telling its events
+        if answer.is_stream and answer is not self._first and not self._is_an_event(answer):
+            answer = self._first
         value, reply = self._built(answer)
         if isinstance(value, Script):
             is_usual = self._pin.events is None and self._body is ABSENT and self._pin.example is None
@@ -109,6 +110,10 @@ class Canned:
                 ):
                     yield "headers", f"{name}: {str(problem(self._schemas, schema, text)).removeprefix('At /, ')}"
 
+    def _can_stream(self, answer: Answer) -> bool:
+        """Whether a whole answer that was given will do as a stream's one event. A model's is cut up instead."""
+        return self._body is ABSENT or not (self._answers.chat or answer.streamer.problem(self._built(answer)[0]))
+
     def _read_body(self) -> Any:
         pin = self._pin
         if (pin.body is not ABSENT) + (pin.body_base64 is not None) + (pin.events is not None) > 1:
@@ -123,7 +128,8 @@ class Canned:
         answers, pin, body = self._answers, self._pin, self._body
         first = answers.find(pin.status, pin.example)
         content, media_type = first.response.get("content", {}), self._type
-        if pin.events is not None:
+        is_listed = type(body) is list and answers.stream_types and self._schemas.types(first.schema) == {"object"}
+        if pin.events is not None or (is_listed and not media_type and first.status == answers.status):
             media_type = media_type or answers.stream().media_type
             if not is_stream(media_type or ""):
                 raise Mistake("content_type", f"Events cannot be sent as {media_type}.")

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from msgspec import json
+from msgspec.structs import replace
 
 from mockapi.answers.answer import Answer
 from mockapi.answers.events import DONE, parsed
@@ -15,6 +16,8 @@ from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec.media import is_json
 from mockapi.spec.schemas import Schemas
+
+MAX_CHOICES = 128
 
 
 class Chat:
@@ -67,13 +70,21 @@ class Chat:
         is_done = last and self.stream.streamer.events.read(last).get("data") == "[DONE]"
         return [DONE] if self.model.path.endswith("/completions") and not is_done else []
 
-    def streamed(self, result: Any, call: Call) -> Any:
-        """A whole answer as a stream. Anything else is left as it is."""
+    def as_asked(self, result: Any, call: Call, as_stream: bool) -> Any:
+        """A whole answer, with as many choices as were asked for, and as a stream if that was. Others are left."""
+        count = call.body.get("n") if type(call.body) is dict else None
+        count = min(count, MAX_CHOICES) if type(count) is int else 1
+        if not as_stream and count <= 1:
+            return result
         reply = result if isinstance(result, Reply) else Reply(json.encode(result), self.whole.status)
         if reply.stream or reply.status != self.whole.status or not is_json(reply.content_type or ""):
             return reply
         if type(value := parsed(reply.body.decode(errors="replace"))) is not dict:
             return reply
+        if count > 1 and type(choices := value.get("choices")) is list and list(map(type, choices)) == [dict]:
+            value["choices"] = [choices[0] | {"index": it} for it in range(count)]
+        if not as_stream:
+            return replace(reply, body=json.encode(value))
         streamed = self.stream.streamed(self.script(value, call.body), call)
         streamed.headers |= reply.headers
         return streamed

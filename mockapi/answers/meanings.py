@@ -42,6 +42,7 @@ _BY_CODE = {
     "idempotency_key_conflict": "idempoten",
     "invalid_cursor": "cursor",
 }
+_PHRASED = ("title", "error", "message", "detail")
 _NEUTRAL = "^error$ generic general ^other ^unknown(error)?$ clienterror apierror failed"
 _NAMES = r"error|errors|.*(code|type|reason|status|category|kind)|name|id|title|message|slug"
 
@@ -62,17 +63,21 @@ def meaning(schemas: Schemas, schema: Any, name: str, status: int, code: str = "
     return next(neutral, None)
 
 
-def truthful(schemas: Schemas, schema: Any, value: Any, status: int, name: str = "") -> Any:
+def truthful(schemas: Schemas, schema: Any, value: Any, status: int, is_made: bool, name: str = "") -> Any:
     """A sample of an error that does not speak of another status, as one that several statuses share may."""
+    is_made = is_made and schemas.flat(schema).keys().isdisjoint(("example", "examples", "default"))
     if type(value) is dict:
-        told = {key: truthful(schemas, schemas.member(schema, key), it, status, key) for key, it in value.items()}
-        for key, phrase in value.items():
-            if type(phrase) is str and phrase in PHRASES.values() and key in ("title", "error", "message"):
-                told[key] = PHRASES.get(status, phrase) if told[key] == phrase else told[key]
-        return told
+        return {
+            key: truthful(schemas, schemas.member(schema, key), it, status, is_made, key) for key, it in value.items()
+        }
     if type(value) is list:
-        return [truthful(schemas, schemas.items(schema), it, status, name) for it in value]
-    is_status = plain(name) in STATUSES or (plain(name) == "code" and re.fullmatch(r"[45]\d\d", str(value)))
+        return [truthful(schemas, schemas.items(schema), it, status, is_made, name) for it in value]
+    is_phrase = name in _PHRASED and type(value) is str and (is_made or value in PHRASES.values())
+    if is_phrase and schemas.fits(phrase := PHRASES.get(status, value), schema, "response"):
+        return phrase
+    is_status = plain(name) in STATUSES or (
+        plain(name) == "code" and (is_made or re.fullmatch(r"[45]\d\d", str(value)))
+    )
     if is_status and str(value).isdecimal() and schemas.fits(type(value)(status), schema, "response"):
         return type(value)(status)
     if any(re.search(it, plain(str(value))) for it in _BY_STATUS.get(status, "").split()):

@@ -159,3 +159,9 @@ def test_a_multipart_answer_has_a_part_for_each_item(serve):
 
     parts = [(it.get_content_type(), list(json.loads(it.get_payload()))) for it in message.get_payload()]
     assert parts == [(JSON, ["n"])] * 2
+
+
+def test_a_made_up_error_speaks_of_its_status(serve):
+    api = serve({"/it": post(record(), default=content(record(code=COUNT, message=TEXT)))})
+
+    assert api.post("/it?__code=503", {}).json == {"code": 503, "message": "Service Unavailable"}

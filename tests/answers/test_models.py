@@ -1,6 +1,7 @@
 """The vendors' own clients, over HTTP."""
 
 import json
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from jsonschema import Draft202012Validator
 
 from mockapi.control.launch import launch
 from tests.answers.shapes import COUNT, SSE, TEXT, array, events, post, record
-from tests.support import write
+from tests.support import ROOT, write
 
 HERE = Path(__file__).parent
 ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
@@ -53,6 +54,20 @@ def test_a_chat_stream_assembles_to_the_whole_answer_with_usage_only_when_asked(
     assert (streamed.model, streamed.choices[0].finish_reason, streamed.usage) == ("small", "stop", whole.usage)
     assert len(chunks) > 5
     assert {(it.object, it.usage) for it in chunks} == {("chat.completion.chunk", None)}
+
+
+def test_there_are_as_many_choices_as_were_asked_for(client):
+    with client.chat.completions.stream(**ASK, n=3) as stream:
+        answers = stream.get_final_completion(), client.chat.completions.create(**ASK, n=3)
+
+    assert [[it.index for it in answer.choices] for answer in answers] == [[0, 1, 2]] * 2
+
+
+def test_the_example_in_the_docs(client, sandbox):
+    source = re.search(r"```python\n([^`]*completions.stream[^`]*)", (ROOT / "docs/streams.md").read_text())[1]
+
+    exec(source.replace("createChatCompletion", "chat"), {"mockapi": sandbox, "client": client, "messages": []})
+    assert sandbox.stubs()[0]["hits"] == 1
 
 
 def test_a_stubbed_tool_call_is_streamed_in_pieces(client, sandbox):

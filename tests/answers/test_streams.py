@@ -1,10 +1,13 @@
 import json
 
+import httpx
 import pytest
 from jsonschema import Draft202012Validator
 
+from mockapi.control.launch import launch
 from mockapi.spec import FileError
 from tests.answers.shapes import COUNT, SSE, TEXT, TIME, array, data, events, get, post, record
+from tests.spec.documents import source
 from tests.support import write
 
 TICK = record("symbol", "price", symbol=TEXT, price={"type": "number", "minimum": 1}, created_at=TIME)
@@ -133,6 +136,15 @@ def test_the_fixture_sets_the_length_and_the_ids_for_all_streams_or_for_one(serv
         serve(paths, streams={"style": "opnai"})
 
 
+def test_a_paced_stream_sends_its_first_event_while_the_rest_wait(tmp_path):
+    write(tmp_path, "api.json", source({"/it": get({SSE: {"itemSchema": TICK}})}, version="3.2.0"))
+    fixture = write(tmp_path, "mock.json", {"spec": "api.json", "streams": {"pace": "1h"}})
+
+    with launch(fixture) as server, httpx.stream("GET", f"{server.url}/it", trust_env=False, timeout=30) as response:
+        assert next(response.iter_lines()) == "id: 1"
+        assert server.existing().requests()[0]["stream"] == {"events": 1, "ended": None}
+
+
 def test_events_name_the_record_that_was_asked_about(serve):
     api = serve({"/jobs/{id}/events": get({SSE: {"itemSchema": record("job_id", job_id=COUNT, step=TEXT)}})})
 
@@ -163,3 +175,12 @@ def test_a_handler_yields_the_events_and_one_that_breaks_the_document_breaks_the
 
     assert [it["price"] for it in data(api.get("/it"))] == [2, 1]
     assert api.sandbox.requests()[0]["stream"]["ended"] == "broken"
+
+
+def test_a_stub_s_body_follows_the_call_where_an_operation_has_both_forms(serve):
+    api = serve({"/it": post({"content": {"application/json": {"schema": TICK}, SSE: {"itemSchema": TICK}}})})
+
+    api.sandbox.stub("it", body={"price": 3})
+    assert [api.post("/it", {}).json["price"]] == [it["price"] for it in data(api.post("/it", {"stream": True}))] == [3]
+    api.sandbox.stub("it", body=[{"price": 4}, {"price": 5}])
+    assert [it["price"] for it in data(api.post("/it", {"stream": True}))] == [4, 5]
