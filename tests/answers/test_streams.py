@@ -141,7 +141,8 @@ def test_a_paced_stream_sends_its_first_event_while_the_rest_wait(tmp_path):
     fixture = write(tmp_path, "mock.json", {"spec": "api.json", "streams": {"pace": "1h"}})
 
     with launch(fixture) as server, httpx.stream("GET", f"{server.url}/it", trust_env=False, timeout=30) as response:
-        assert next(response.iter_lines()) == "id: 1"
+        lines = response.iter_lines()
+        assert next(lines) == "id: 1"
         assert server.existing().requests()[0]["stream"] == {"events": 1, "ended": None}
 
 

@@ -111,6 +111,8 @@ def test_schemathesis_finds_nothing_on_museum(tmp_path):
 def test_schemathesis_finds_nothing_on_petstore_but_what_forms_and_xml_cannot_carry(tmp_path, monkeypatch):
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", str(Path(__file__).with_name("carried.py")))
     replaced = ("--exclude-checks", "negative_data_rejection,positive_data_acceptance")
+    # Its `status` parameter takes any text, which the pet then keeps, though a pet's `status` is an enum.
+    replaced += ("--exclude-operation-id", "updatePetWithForm")
 
     assert fuzz(published("petstore-3.0.yaml"), tmp_path, *replaced)
     assert set((tmp_path / "judged").read_text().split()) >= {"application/json", "application/xml", FORM}
