@@ -41,6 +41,11 @@ class Keeper:
         """A collection's records by id, oldest first, as the API shows them."""
         raise NotImplementedError
 
+    def snapshot(self, sandbox: Sandbox, name: str, last: int | None) -> Iterable[Record]:
+        """All the records, or the `last` few, oldest first. Another thread may read it while the sandbox changes."""
+        records = self.open(sandbox, name)
+        return [records[key] for key in list(records)[-(last or 0) :]]
+
     def replace(self, sandbox: Sandbox, name: str, written: Any) -> None:
         """`written` is a list of records or a count, as under the fixture's `records`."""
         raise NotImplementedError

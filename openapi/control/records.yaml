@@ -16,7 +16,9 @@ paths:
     get:
       operationId: getRecords
       summary: A collection's records, oldest first
-      parameters: &collection [{name: collection, in: path, required: true, schema: {type: string}}]
+      parameters:
+        - &collection {name: collection, in: path, required: true, schema: {type: string}}
+        - {name: last, in: query, description: Only this many of the newest., schema: {type: integer, minimum: 1}}
       responses: &records
         "200":
           description: The records.
@@ -26,7 +28,7 @@ paths:
     put:
       operationId: setRecords
       summary: Replace a collection's records
-      parameters: *collection
+      parameters: [*collection]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/WrittenRecords"}}}

@@ -1,4 +1,4 @@
-"""Published documents against a plain dict: what is written reads back, and each walk gives each match once, in order."""
+"""Published documents against a plain dict: what is written reads back, and a walk gives each match once."""
 
 from collections.abc import Callable
 from random import Random

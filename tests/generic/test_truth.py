@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from mockapi.cli.commands import main
+from mockapi.profiles.generic import expanding
 from mockapi.sandbox import records
 from tests.generic.parts import FLAG, NUMBER, TEXT, TIME, collection, enum, last_entry, many, operation, thing
 from tests.spec.documents import content, ref
@@ -238,3 +239,49 @@ def test_stateless_keeps_nothing_and_a_deleted_record_mentions_it(serve):
     api = serve(paths)
     api.delete("/things/7")
     assert "--stateless" in api.get("/things/7").json["message"]
+
+
+def test_a_job_may_have_only_a_path_for_its_status(serve):
+    report = thing("id", "state", id=TEXT, state=enum("FAILED", "QUEUED", "COMPLETE"))
+    api = serve(
+        {"/reports": {"post": operation(report, NAMED, status=202)}, "/reports/{id}/status": {"get": operation(report)}}
+    )
+
+    accepted = api.post("/reports", {})
+    assert accepted.headers["Location"] == f"http://localhost/reports/{accepted.json['id']}/status"
+    assert [api.get(accepted.headers["Location"]).json["state"] for _ in range(3)] == ["QUEUED", "QUEUED", "COMPLETE"]
+
+
+def test_a_202_with_nowhere_to_poll_has_not_failed_already(serve):
+    api = serve({"/ping": {"post": operation(thing(status=enum("failed", "done", "error", "queued")), status=202)}})
+
+    assert api.post("/ping").json == {"status": "queued"}
+
+
+def test_what_is_posted_under_a_record_is_not_taken_for_it(serve):
+    task = thing(id=TEXT, name=TEXT)
+    paths = collection("/tasks", task) | {"/tasks/{id}/notes": {"post": operation(task, NAMED, status=201)}}
+    api = serve(
+        paths | {"/tasks/{id}/duplicate": {"post": operation(task)}}, records={"tasks": [{"id": "t", "name": "A"}]}
+    )
+
+    assert api.post("/tasks/t/notes", {"name": "B"}).json["name"] == "B"
+    copy = api.post("/tasks/t/duplicate").json
+    assert api.get("/tasks").json["data"] == [{"id": "t", "name": "A"}, {"id": copy["id"], "name": "A"}]
+
+
+def test_a_batch_path_creates_in_its_collection(serve):
+    paths = collection("/tasks", thing(id=TEXT, name=TEXT)) | {"/tasks/batch": {"post": operation(body=many(NAMED))}}
+    api = serve(paths)
+
+    api.post("/tasks/batch", [{"name": "A"}, {"name": "B"}])
+    assert [it["name"] for it in api.get("/tasks").json["data"]] == ["A", "B"]
+
+
+def test_an_expansion_that_multiplies_is_refused(serve, monkeypatch):
+    monkeypatch.setattr(expanding, "MAX_IN_ANSWER", 100)
+    node = thing(id=TEXT, node_ids=many(TEXT), nodes=many(ref("Node")))
+    paths = collection("/nodes", ref("Node"), thing(id=TEXT, node_ids=many(TEXT)), query={"expand": TEXT})
+    api = serve(paths, {"Node": node}, records={"nodes": [{"id": "a", "node_ids": ["a"] * 9}]})
+
+    assert [api.get(f"/nodes?expand=nodes.nodes{it}").status_code for it in ("", ".nodes")] == [200, 400]

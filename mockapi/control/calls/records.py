@@ -5,7 +5,8 @@ from typing import Any
 from msgspec import json
 
 from mockapi.answers.links import STAND_IN
-from mockapi.control.asked import Asked
+from mockapi.control.asked import Asked, Slow
+from mockapi.control.calls.journal import QUICK
 from mockapi.control.problem import Problem
 from mockapi.core.wording import not_one_of
 
@@ -16,9 +17,14 @@ def list_collections(asked: Asked) -> Any:
 
 
 def get_records(asked: Asked) -> Any:
-    records = list(asked.engine.profile.behaviour.keeper.open(asked.sandbox, _name(asked)).values())
+    keeper, name, last = asked.engine.profile.behaviour.keeper, _name(asked), asked.params.get("last")
+    records = keeper.snapshot(asked.sandbox, name, last)
     origin = json.encode(asked.origin)[1:-1]  # escaped, since it comes from a header
-    return {"records": json.decode(json.encode(records).replace(STAND_IN, origin))}
+
+    def listing() -> Any:
+        return {"records": [json.decode(json.encode(it).replace(STAND_IN, origin)) for it in records]}
+
+    return listing() if (last or len(keeper.open(asked.sandbox, name))) <= QUICK else Slow(listing)
 
 
 def set_records(asked: Asked) -> Any:

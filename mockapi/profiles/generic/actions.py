@@ -8,12 +8,14 @@ from mockapi.handlers.call import Call
 from mockapi.profiles.generic import files
 from mockapi.profiles.generic.effects import applied, effects_of
 from mockapi.profiles.generic.moulds import bare
+from mockapi.profiles.generic.newness import is_state
 from mockapi.profiles.generic.resource import Act
-from mockapi.profiles.generic.shapes import at, named_schema, shape_of
+from mockapi.profiles.generic.shapes import at, named_schema, shape_of, singular
 from mockapi.profiles.generic.state import State
 from mockapi.sandbox.records import Record
 from mockapi.spec import Operation
 
+_STATES = ("status", "state", "progress")
 _COPIES = ("duplicate", "copy", "clone")
 _CONTENT = ("content", "upload", "file")
 """The paths that take the record's own file, and not one that merely belongs to it, such as its avatar."""
@@ -40,11 +42,22 @@ class Action:
             return False
         own, usual = (named_schema(home.schemas, it.schema) for it in (view, home.views[0]))
         shared = view.names & home.members.keys()
-        is_receipt = bool(self.effects) and own is None and bool(shared)
-        return (own is not None and own == usual) or is_receipt or len(shared) > 0.75 * len(view.names) > 1
+        if own and usual:
+            return own == usual or (bool(self.effects) and shared == view.names)
+        is_noun = singular(self.name) != self.name  # what is posted to `/notes` is a note, however like a task it looks
+        return bool(self.effects and shared) or (len(shared) > 0.75 * len(view.names) > 1 and not is_noun)
+
+    @cached_property
+    def _reads_state(self) -> bool:
+        """As `GET /jobs/{id}/status` does."""
+        home = self.state.home
+        view = self.state.model.view(home.paths.answers(self.operation).usual) if not self._is_write else None
+        return view is not None and self.name in _STATES and any(map(is_state, view.names & home.members.keys()))
 
     def __call__(self, call: Call, answer: Answer) -> Reply:
         state, form = self.state, self.state.ledger.form(self.operation)
+        if self._reads_state:
+            return state.read(call, answer)
         store, record_id = state.item(call, "write" if self._is_write else "read")
         row = state.existing(call, store, record_id)
         if not self._is_write:

@@ -1,7 +1,7 @@
 """Which handler an operation gets: one of a collection's, an action's, a job's, or the document's own answer."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from mockapi.answers.answers import Answer, Answers
@@ -11,8 +11,9 @@ from mockapi.handlers.call import Call
 from mockapi.profiles.generic.kin import above_path
 from mockapi.profiles.generic.ledger import Ledgers
 from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.newness import as_new
 from mockapi.profiles.generic.resource import Act
-from mockapi.profiles.generic.shapes import shape_of
+from mockapi.profiles.generic.shapes import Shape, has_example, shape_of
 from mockapi.profiles.generic.store import Store, path_values
 from mockapi.spec import Operation
 lazy from mockapi.answers.merging import last_page
@@ -35,7 +36,7 @@ class Dispatch:
         if self._answers(operation).chat:
             return _plain
         shape, (model, role) = shape_of(operation.path), self._role(operation)
-        near = model or next((it for it in self._models.values() if it.shape == shape), None)
+        near = model or next(iter(self._by_shape.get(shape, ())), None)
         above = [it for it in above_path(self._models, shape) if it.item_shape != shape]
         act: Act = _plain
         owner = model
@@ -48,7 +49,7 @@ class Dispatch:
             owner = above.pop()
             act = Action(self._state(owner), operation, _plain)
         if not model or act is _plain:
-            _end_pages(self._answers(operation).usual)
+            _settle(self._answers(operation).usual)
         if operation.method == "GET" and operation.placeholders and files.is_download(self._answers(operation).usual):
             act = self._downloading(operation, act)
         if operation.method != "GET" and near and (jobs := job_started_by(operation, owner, near)):
@@ -66,19 +67,23 @@ class Dispatch:
         return ["conflict", "mock_full"] if operation.method != "GET" and (model or operation.placeholders) else []
 
     def _role(self, operation: Operation) -> tuple[Model | None, str]:
-        shape = shape_of(operation.path)
-        for model in self._models.values():
-            if shape in (model.shape, model.item_shape) and model.keeps_records:
-                for role, operations in model.roles.items():
-                    if operation in operations:
-                        return model, role
+        for model in self._by_shape.get(shape_of(operation.path), ()):
+            for role, operations in model.roles.items():
+                if operation in operations and model.keeps_records:
+                    return model, role
         return None, ""
+
+    @cached_property
+    def _by_shape(self) -> dict[Shape, list[Model]]:
+        found: dict[Shape, list[Model]] = {}
+        for model in self._models.values():
+            for shape in (model.shape, model.item_shape):
+                found.setdefault(shape, []).append(model)
+        return found
 
     def _under(self, above: list[Model], act: Act) -> Act:
         """A path is 404 if it passes through a record that is."""
-        states = [
-            self._state(it) for it in above if "delete" in it.home.roles or not it.home.setup.samples or it.parent
-        ]
+        states = [self._state(it) for it in above]
 
         def checked(call: Call, answer: Answer) -> Reply:
             for state in states:
@@ -90,33 +95,30 @@ class Dispatch:
     def _downloading(self, operation: Operation, otherwise: Act) -> Act:
         """The file that came with the record whose id ends the path's parameters."""
         shape, name = shape_of(operation.path), operation.placeholders[-1]
-        near = (
-            it
-            for it in self._models.values()
-            if shape[: len(it.item_shape)] == it.item_shape or it.id_parameter == name
-        )
+        near = [it for it in self._models.values() if it.id_parameter == name] + above_path(self._models, shape)
         owners = [it.home for it in near if it.keeps_records and it.roles and self._state(it).download is operation]
 
         def download(call: Call, answer: Answer) -> Reply:
             *parent, record_id = path_values(call)
-            found = (
-                files.download(Store(call.sandbox, it, tuple(parent)), record_id, answer, shape[-1], files.OWN)
-                for it in owners
-            )
-            return next(filter(None, found), None) or otherwise(call, answer)
+            for store in (Store(call.sandbox, it, tuple(parent)) for it in owners):
+                if reply := files.download(store, record_id, answer, shape[-1], files.OWN):
+                    return reply
+            return otherwise(call, answer)
 
         return download
 
 
 def _plain(call: Call, answer: Answer) -> Reply:
-    """The document's own answer. It is true to an uploaded file, and leads to no page that the mock cannot turn."""
+    """The document's own answer, which is true to an uploaded file."""
     value = answer.value(call.sandbox.setup.seed) if call.body is not None and not answer.is_stream else None
     if type(value) is dict and not answer.instead and (upload := files.upload_in(call)):
         return answer.reply(answer.echoed(files.told(upload, value), call))
     return answer.respond(call)
 
 
-def _end_pages(answer: Answer) -> None:
+def _settle(answer: Answer) -> None:
+    """A sample leads to no page that the mock cannot turn to, and what it says was just made looks new."""
+
     def ended(value: Any, schema: Any, depth: int) -> Any:
         if type(value) is not dict or depth > 2:
             return value
@@ -127,7 +129,14 @@ def _end_pages(answer: Answer) -> None:
     may_lead = b"next" in text or b"more" in text or b"cursor" in text
     if may_lead and (value := ended(answer.value(0), answer.schema, 0)) != answer.value(0):
         answer.fix(value)
-        answer.static.cache_clear()
+    if answer.status in (201, 202) and type(value := answer.value(0)) is dict and not has_example(answer):
+        members, required = (
+            answer.schemas.members(answer.schema),
+            answer.schemas.flat(answer.schema).get("required", ()),
+        )
+        new = as_new(answer.schemas, members, set(required), value)
+        if new != value and answer.schemas.fits(new, answer.schema, "response"):
+            answer.fix(new)
 
 
 def _unless_streamed(act: Act) -> Act:

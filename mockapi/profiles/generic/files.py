@@ -11,9 +11,10 @@ from mockapi.core.reply import Reply
 from mockapi.core.wording import plain
 from mockapi.handlers.call import Call
 from mockapi.profiles.generic.ledger import FILES
+from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.store import Store
 from mockapi.sandbox.records import Record
-from mockapi.spec import Upload
+from mockapi.spec import Operation, Upload
 from mockapi.spec.media import is_json, is_xml
 
 _FACTS = {
@@ -75,6 +76,21 @@ def is_download(answer: Answer) -> bool:
     media_type = answer.media_type
     is_data = not media_type or is_json(media_type) or is_xml(media_type) or "event-stream" in media_type
     return not is_data or (bool(media_type) and answer.schemas.is_binary(answer.schema))
+
+
+def download_of(home: Model) -> Operation | None:
+    """The operation that sends a record's file: it is under the record's path, or takes an id of the same name."""
+    every = [(shape, it) for shape, operations in home.paths.by_shape.items() for it in operations]
+    if home.setup.download:
+        return next(it for _, it in every if it.id == home.setup.download)
+    for shape, it in every:
+        if it.method == "GET" and len(it.placeholders) == home.item_depth + 1:
+            is_near = (
+                shape[: len(home.item_shape)] == home.item_shape or it.placeholders[-1] == home.id_parameter != "id"
+            )
+            if is_near and is_download(home.paths.answers(it).usual):
+                return it
+    return None
 
 
 def download(store: Store, record_id: str, answer: Answer, *slots: str) -> Reply | None:

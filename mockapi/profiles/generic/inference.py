@@ -27,19 +27,22 @@ def infer(
     paths = Paths(dict(by_shape), setups, answers)
     found: dict[str, Model] = {}
 
+    def methods(shape: Shape) -> set[str]:
+        return {each.method for each in by_shape.get(shape, ())}
+
     def build(name: str, shape: Shape) -> Model:
         item = setups[name].item if name in setups else None
         if item and not PLACEHOLDER.search(item):
             mistakes.append(f"collections.{name}.item: {item} has no parameter to hold a record's id.")
             item = None
-        return Model(paths, name, shape, shape_of(item) if item else (*shape, "{}"), found)
+        usual, status = (*shape, "{}"), (*shape, "{}", "status")
+        is_job = usual not in by_shape and "GET" in methods(status)  # which may have no path but that of its status
+        return Model(paths, name, shape, shape_of(item) if item else status if is_job else usual, found)
 
     found |= {name: build(name, shape_of(setup.path)) for name, setup in setups.items() if setup.path}
     taken = {shape for model in found.values() for shape in (model.shape, model.item_shape)}
     shapes = dict.fromkeys(shape[:-1] if shape[-1:] == ("{}",) else shape for shape in by_shape)
-
-    def methods(shape: Shape) -> set[str]:
-        return {each.method for each in by_shape.get(shape, ())}
+    shapes |= dict.fromkeys(shape[:-2] for shape in by_shape if shape[-2:] == ("{}", "status"))
 
     def is_scoped(shape: Shape) -> bool:
         """As `/flags/{project}` is, beside `/flags/{project}/{id}`."""

@@ -39,6 +39,11 @@ class Job:
         self.member = self.setup.member or next(iter(names), "")
         self.states: list[Any] = list(self.setup.states or self._states()) if self.setup.enabled else []
 
+    @property
+    def is_declared(self) -> bool:
+        """Whether the document itself lists the states."""
+        return bool(options(self.home.schemas, self.home.members.get(self.member)))
+
     def started(self, store: Store, record_id: str, record: Record, now: int) -> Record:
         """The record in its first state. The rest are scheduled."""
         steps = len(self.states) - 1
@@ -112,7 +117,7 @@ def job_started_by(operation: Operation, owner: Model | None, near: Model) -> Mo
     peers, answer = near.peers.values(), near.paths.answers(operation).usual
     if named := [it for it in peers if it.setup.job and operation.id in it.setup.job.started_by]:
         return named[0].home
-    is_create = owner is not None and operation in owner.roles.get("create", ())
+    is_create = owner is not None and operation in owner.operations("create")
     if owner and is_create and owner.home.setup.job:
         return owner.home if owner.home.setup.job.enabled else None
     if answer.status != 202:
@@ -136,6 +141,8 @@ def _candidates(answer: Answer, owner: Model | None, near: Model) -> Iterator[Mo
     yield owner
     yield from (it for it in readable if singular(it.noun) == singular(near.noun))
     yield from (it for it in readable if singular(it.noun).endswith(NOUNS))
+    if "location" in map(str.lower, answer.headers) or stems:
+        yield from (it for it in readable if it.roles.keys() == {"read"} and it.views and Job(it).is_declared)
 
 
 def _record_schema(model: Model) -> str | None:

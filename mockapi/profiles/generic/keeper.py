@@ -11,6 +11,7 @@ from mockapi.handlers.keeper import Keeper
 from mockapi.profiles.generic.inference import kept
 from mockapi.profiles.generic.ledger import FILES, Ledgers
 from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.moulds import bare
 from mockapi.profiles.generic.store import PARENT, Parent, Store, bury, deleted_in, parent_of
 from mockapi.sandbox import records
 from mockapi.sandbox.records import Record
@@ -47,9 +48,7 @@ class GenericKeeper(Keeper):
         written = {**self._fixture.records, **own}
         if stock := sandbox.setup.stock:
             lists = self._kept.items()
-            written |= {
-                name: stock[1] for name, it in lists if stock[0] in (each.id for each in it.roles.get("list", ()))
-            }
+            written |= {name: stock[1] for name, it in lists if stock[0] in (each.id for each in it.operations("list"))}
         planted: set[str] = set()
 
         def plant(name: str) -> None:
@@ -75,7 +74,7 @@ class GenericKeeper(Keeper):
 
     def odd_pages(self, operation: Operation) -> list[str]:
         for model in self._kept.values():
-            if operation in model.roles.get("list", ()) and (view := model.list_view(operation)):
+            if operation in model.operations("list") and (view := model.list_view(operation)):
                 return Lister(self._ledgers[model], view, False).odd_pages()
         return []
 
@@ -90,6 +89,10 @@ class GenericKeeper(Keeper):
 
     def open(self, sandbox: Sandbox, name: str) -> Shelf:
         return Shelf(sandbox, self._ledgers[self._models[name]])
+
+    def snapshot(self, sandbox: Sandbox, name: str, last: int | None) -> Iterator[Record]:
+        rows = seeding.opened(sandbox, self._ledgers[self._models[name]], ()).rows
+        return map(bare, [row for _, row in rows.walk(skip=max(0, len(rows) - last) if last else 0)])
 
     def replace(self, sandbox: Sandbox, name: str, written: Any) -> None:
         """What the collection held is then 404, as if deleted. Other collections keep theirs."""

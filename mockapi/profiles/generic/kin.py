@@ -6,7 +6,10 @@ from typing import Self
 
 from mockapi.profiles.generic.moulds import View
 from mockapi.profiles.generic.resource import Paths, Resource
-from mockapi.profiles.generic.shapes import ID_NAMES, Shape, named_schema, singular
+from mockapi.profiles.generic.shapes import ID_NAMES, ONLY, Shape, body_schema, named_schema, singular
+from mockapi.spec.moments import words_of
+
+_BULK_WORDS = {"bulk", "batch", "create", "with", "list", "array", "many"}
 
 
 class Kin(Resource):
@@ -26,7 +29,7 @@ class Kin(Resource):
             return False
         if self.is_evident or self.is_single or self.listing:
             return True
-        if "create" not in self.roles or not self.own_views:
+        if "create" not in self.roles or not (self.own_views or self._is_bulk):
             return False
         # What is created here can be seen elsewhere: by a search, at the top, or by a path under its id.
         size, searches = len(self.item_shape), (it for it in self.peers.values() if it.is_search and it is not self)
@@ -65,6 +68,14 @@ class Kin(Resource):
     def _lies_beside(self, other: Self) -> bool:
         return self.shape[: len(other.shape) - 1] == other.shape[:-1]
 
+    @property
+    def _is_bulk(self) -> bool:
+        """As `/books/batch` and `/user/createWithList` are, if they are sent a list of records."""
+        words = set(words_of(self.word))
+        if self.item or words.isdisjoint(("bulk", "batch", "create")) or not words <= _BULK_WORDS:
+            return False
+        return any(self.record_place(it, body_schema(it))[-1:] == (ONLY,) for it in self.operations("create"))
+
     def _homes(self) -> Iterator[Self]:
         others = [it for it in self.peers.values() if it is not self and not it.is_search and not it.setup.same_as]
         if self.is_search and self.listing and not self.item:
@@ -74,6 +85,8 @@ class Kin(Resource):
             if name := self._schema_name(self.listing):
                 makers = (it for it in others if not it.depth and (it.item or it.on(it.shape, "POST")))
                 yield from (it for it in makers if name in map(self._schema_name, it.own_views[:1]))
+        elif self._is_bulk:
+            yield from (it for it in others if it.shape == self.shape[:-1] and "create" in it.roles)
         elif self.depth and not self.is_single:
             same = (it for it in others if it.noun == self.noun and it.depth < self.depth)
             yield from (it for it in same if it.is_evident and (not it.depth or self._lies_beside(it)))
@@ -82,6 +95,8 @@ class Kin(Resource):
         """Whether most of what the one says of a record, the other says too."""
         if not (self.own_views and other.own_views):
             return bool(other.own_views)
+        if self._is_bulk:
+            return True
         own, theirs = self.own_views[0].names, other.own_views[0].names
         if len({it for each in (self, other) for it in each.id_patterns}) > 1:
             return False

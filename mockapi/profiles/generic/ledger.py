@@ -96,12 +96,16 @@ class Ledger:
         value = {inner: value} if inner else value if schema else home.typed(member, record_id)
         return [value] if is_many else value
 
+    def stored(self, sample: Record) -> Record:
+        """Without the copies of other records that it can do without."""
+        return {name: it for name, it in sample.items() if name not in self.live or name in self.home.required}
+
     def attached(self, sandbox: Sandbox, own: Record) -> Record:
         """The server's part of a new record, referring to no record that it has made up."""
         if not (self.references or self.live):
             return own
         home = self.home
-        own = {name: it for name, it in own.items() if name not in self.live or name in home.required}
+        own = self.stored(own)
         for name in (own.keys() & self.references.keys()) - self.live:
             target = self.references[name].target
             first = None if target is home or target.depth else next(iter(sandbox.records[target.name]), None)
@@ -158,7 +162,7 @@ class Ledger:
 
     def sample_of(self, store: Store, record_id: str) -> Record:
         """What stands for a record that was never seen."""
-        record = self.ids.own_copy(self.home.sample, record_id) | self.examples.get(record_id, {})
+        record = self.stored(self.ids.own_copy(self.home.sample, record_id) | self.examples.get(record_id, {}))
         record |= self.inherited(store.parent)
         return self.completed(self.ids.give(record, record_id), ())
 

@@ -17,6 +17,8 @@ from mockapi.spec import Operation
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.templates import PLACEHOLDER
 
+WRITES = ("create", "save", "replace", "update")
+
 
 class Model(Kin):
     """Ask `home` about records: a collection that shows another's has only its own paths to speak of."""
@@ -29,8 +31,7 @@ class Model(Kin):
     def writers(self) -> list[tuple[Model, Operation]]:
         """The operations that write its records, each with the collection whose path it is on."""
         owners = [self, *(it for it in self.joined if not it.is_search)] if self.item else [self]
-        roles = ("create", "save", "replace", "update")
-        return [(it, operation) for it in owners for role in roles for operation in it.roles.get(role, ())]
+        return [(it, operation) for it in owners for operation in it.operations(*WRITES)]
 
     @cached_property
     def views(self) -> list[View]:

@@ -7,13 +7,13 @@ from mockapi.profiles.generic.effects import effects_of
 from mockapi.profiles.generic.jobs import Job, job_started_by
 from mockapi.profiles.generic.ledger import Ledger
 from mockapi.profiles.generic.listing import Lister
-from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.model import WRITES, Model
 from mockapi.profiles.generic.moulds import HIDDEN
 from mockapi.resources.fields import text_of
 
 
 def listers(ledger: Ledger) -> Iterator[Lister]:
-    views = (ledger.model.list_view(it) for it in ledger.model.roles.get("list", ()))
+    views = (ledger.model.list_view(it) for it in ledger.model.operations("list"))
     return (Lister(ledger, it, False) for it in views if it)
 
 
@@ -44,7 +44,7 @@ def inferred(ledgers: list[Ledger]) -> Iterator[str]:
                 ],
             )
         yield from _line("actions", list(_actions(model)))
-        for operation in model.roles.get("create", ()):
+        for operation in model.operations("create"):
             if jobs := job_started_by(operation, model, model):
                 yield f"  starts a job in {jobs.name}: {', '.join(map(text_of, Job(jobs).states))}"
     if total:
@@ -53,10 +53,9 @@ def inferred(ledgers: list[Ledger]) -> Iterator[str]:
 
 def contradictions(ledgers: list[Ledger]) -> Iterator[str]:
     for ledger in ledgers:
-        for role in ("create", "save", "replace", "update"):
-            for operation in ledger.model.roles.get(role, ()):
-                for problem in ledger.form(operation).contradictions():
-                    yield f"{operation}: the document contradicts itself: {problem}. The client's value is kept."
+        for operation in ledger.model.operations(*WRITES):
+            for problem in ledger.form(operation).contradictions():
+                yield f"{operation}: the document contradicts itself: {problem}. The client's value is kept."
 
 
 def mistakes(model: Model) -> Iterator[str]:

@@ -97,6 +97,9 @@ class Resource:
     def any_operation(self) -> Operation:
         return next(iter(self.roles.values()))[0]
 
+    def operations(self, *roles: str) -> list[Operation]:
+        return [it for role in roles for it in self.roles.get(role, ())]
+
     def usual(self, role: str) -> Answer | None:
         return self.paths.answers(self.roles[role][0]).usual if role in self.roles else None
 

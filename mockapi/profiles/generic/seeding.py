@@ -131,6 +131,7 @@ def _plant_examples(store: Store, ledger: Ledger, examples: list[Record]) -> Non
         is_free = given is not None and store.get(text_of(given)) is None and not store.is_deleted(text_of(given))
         record_id = text_of(given) if is_free else ledger.fresh_id(store)
         record = example | ledger.ids.own_copy(unlisted, record_id) | example | inherited
+        record = record if listing.is_authored else ledger.stored(record)
         record = ledger.ids.give(record, record_id) if home.item or home.id_member in home.members else record
         store.put(record_id, ledger.completed(record, [ledger.model.link]) | {EXAMPLE: True})
 

@@ -55,7 +55,7 @@ class Shelf(MutableMapping[str, Record]):
         """Make a record as a create would, with a new id. A nested one names its parents, or is given their ids."""
         ledger, now = self._ledger, self._sandbox.clock.now()
         store, record = self._checked(record, tuple(map(text_of, parent)))
-        form = ledger.form(next(iter(ledger.model.roles.get("create", ())), None))
+        form = ledger.form(next(iter(ledger.model.operations("create")), None))
         given = record.get(ledger.home.id_member or "")
         record_id = ledger.fresh_id(store) if given is None else text_of(given)
         own = ledger.attached(self._sandbox, ledger.ids.own_copy(form.needed | form.fresh, record_id))

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
-from typing import Any
 
 from mockapi.answers.answers import Answer
 from mockapi.core.reply import Reply
@@ -14,20 +12,12 @@ from mockapi.profiles.generic.inputs import Inputs
 from mockapi.profiles.generic.ledger import Ledger
 from mockapi.profiles.generic.meanings import Meanings
 from mockapi.profiles.generic.moulds import Mould, View, bare
-from mockapi.profiles.generic.seeding import opened
 from mockapi.profiles.generic.shapes import singular
-from mockapi.profiles.generic.store import ID, Parent
+from mockapi.profiles.generic.store import Parent
 from mockapi.resources.fields import text_of
-from mockapi.resources.relations import ids_in
-from mockapi.resources.selection import Selection
 from mockapi.sandbox.records import Record
 from mockapi.spec import Operation
-
-MAX_EXPANDED = 100
-"""Of a record's children."""
-MAX_EXPANSION_DEPTH = 4
-Related = tuple[Ledger, list[Record], bool]
-"""Records of another collection, and whether the member that shows them is a list."""
+lazy from mockapi.profiles.generic.expanding import Expander
 
 
 class Shower:
@@ -41,14 +31,14 @@ class Shower:
             operation, [*named, *setup.filters, setup.search.param, setup.sort, setup.sparse, setup.expand]
         )
         self.meanings = Meanings(ledger.model, self.inputs.declared)
-        self._has_body = operation.method != "GET" and operation not in ledger.model.roles.get("list", ())
+        self._has_body = operation.method != "GET" and operation not in ledger.model.operations("list")
         query = [it.name for it in operation.parameters if it.location == "query"]
         self._may_ask = bool(setup.sparse or setup.expand or query or not self._has_body)
 
     def asked(self, call: Call) -> tuple[list[str], list[str]]:
         """The names under `fields`, and those under `expand`."""
         found: dict[str, list[str]] = {"fields": [], "expand": []}
-        for name, value in self.inputs.given(call).items() if self._may_ask else ():
+        for name, value in self.inputs.given(call).items():
             meaning = self.meanings.of(name)
             is_written = self._has_body and type(call.body) is dict and name in call.body
             kind = singular(plain(name.partition("[")[2]))
@@ -66,31 +56,29 @@ class Shower:
         return answer.reply(view.wrap(self.records(call, view, parent, rows)), headers)
 
     def records(self, call: Call, view: View, parent: Parent, rows: list[Record]) -> list[Record]:
-        fields, expand = self.asked(call) if self._may_ask else ((), ())
+        fields, expand = self.asked(call) if self._may_ask else ([], [])
         mould, ledger, shown = view.mould, self.ledger, []
+        expand += self._always(mould) if ledger.live else ()
+        expander = Expander(call.sandbox, parent) if expand else None
         for row in rows:
             if self.home.id_member not in mould.sample:
                 row = self._with_alias(mould, row)
             record = mould.complete(part := mould.part_of(row), ledger.clients_members)
             if record is not part and not mould.validator.is_valid(record):
                 note_misfit(call, mould.faults(record, mould.schema))
-            if expand or ledger.live:
-                record = record | _related(call, ledger, parent, row, mould, [*expand, *self._always(mould)], 1)
+            if expander:
+                record = record | expander.members(ledger, row, mould, expand)
             shown.append(self._sparse(mould, row, record, fields) if fields else record)
         return shown
 
     def _always(self, mould: Mould) -> list[str]:
         """An answer that cannot be asked to expand a reference shows the record wherever it has a place for it."""
-        return [it for it in self.ledger.live & mould.members.keys() if it in mould.required or not self._can_expand]
+        live = (it for it in mould.members if it in self.ledger.live)
+        return [it for it in live if it in mould.required or not self._can_expand]
 
     @cached_property
     def _can_expand(self) -> bool:
-        reads = (
-            it
-            for model in (self.ledger.model, self.home)
-            for role in ("read", "list")
-            for it in model.roles.get(role, ())
-        )
+        reads = [it for each in (self.ledger.model, self.home) for it in each.operations("read", "list")]
         meanings = (self.meanings.of(each.name) for it in reads for each in it.parameters if each.location == "query")
         return bool(self.home.setup.expand) or any(it and it.use == "expand" for it in meanings)
 
@@ -100,19 +88,16 @@ class Shower:
         text = text_of(row.get(self.home.id_member or ""))
         return row | {alias: self.home.typed(alias, text, mould.sample)} if alias else row
 
-    def _sparse(self, mould: Mould, row: Record, record: Record, fields: Any) -> Record:
+    def _sparse(self, mould: Mould, row: Record, record: Record, fields: list[str]) -> Record:
         """The id stays, and so does whatever the schema requires."""
         wanted = {plain(re.split(r"[./(]", it)[0]) for it in fields}
         whole = record if mould.is_sealed else bare(row) | record
-        kept = {self.home.id_member, *mould.required}
+        kept = {self.home.id_member, *_required(mould, record)}
         chosen = {name: it for name, it in whole.items() if plain(name) in wanted or name in kept or "*" in fields}
-        if type(inner := record.get("attributes")) is dict and "attributes" not in chosen.keys() - kept:
-            chosen["attributes"] = {name: it for name, it in inner.items() if plain(name) in wanted}
-        return (
-            mould.complete(chosen, chosen)
-            if not mould.schemas.branches(mould.schema)
-            else _valid(mould, chosen, record)
-        )
+        if type(inner := record.get("attributes")) is dict and "attributes" not in wanted:  # as JSON:API has them
+            needed = mould.schemas.flat(mould.members.get("attributes")).get("required", ())
+            chosen["attributes"] = {name: it for name, it in inner.items() if plain(name) in wanted or name in needed}
+        return chosen
 
 
 def note_misfit(call: Call, names: Iterable[str]) -> None:
@@ -122,52 +107,7 @@ def note_misfit(call: Call, names: Iterable[str]) -> None:
     )
 
 
-def _valid(mould: Mould, chosen: Record, record: Record) -> Record:
-    """Each alternative has required members of its own."""
-    for _, form in mould.schemas.branches(mould.schema):
-        if mould.schemas.fits(record, form, "response"):
-            return chosen | {name: record[name] for name in form.get("required", ()) if name in record}
-    return chosen
-
-
-def _related(
-    call: Call, ledger: Ledger, parent: Parent, row: Record, mould: Mould, expand: list[str], depth: int
-) -> Record:
-    """The members that `expand` names: the records that this one refers to, or those that lie under it."""
-    found, schemas = {}, mould.schemas
-    for name in dict.fromkeys(it.partition(".")[0] for it in expand) if depth <= MAX_EXPANSION_DEPTH else ():
-        member = next((it for it in mould.members if plain(it) == plain(name)), None if mould.is_sealed else name)
-        schema = mould.members.get(member or "")
-        has_place = not schema or schemas.members(schemas.items(schema) or schema)
-        if not (member and has_place and (related := _rows(call, ledger, parent, row, plain(name)))):
-            continue
-        other, rows, is_many = related
-        inner = mould.inner(schemas.items(schema) or schema) if schema else other.home.views[0].mould
-        inside = [it.partition(".")[2] for it in expand if it.startswith(name + ".")]
-        shown = [
-            inner.complete(inner.part_of(it), other.clients_members)
-            | _related(call, other, parent, it, inner, inside, depth + 1)
-            for it in rows
-        ]
-        if is_many or shown or (schema and schemas.fits(None, schema, "response")):
-            found[member] = shown if is_many else next(iter(shown), None)
-    return found
-
-
-def _rows(call: Call, ledger: Ledger, parent: Parent, row: Record, name: str) -> Related | None:
-    home, member = ledger.home, ledger.home.by_plain_name.get(name)
-    if (child := ledger.children.get(name)) and member in ledger.live:
-        other = ledger.others[child]
-        store = opened(call.sandbox, other, (*parent[: child.depth - 1], row.get(ID, "")))
-        return other, [it for _, it in islice(Selection(store.rows, store.scope).walk(), MAX_EXPANDED)], True
-    named = sorted((it for it in ledger.references.values() if it.name == name), key=lambda it: it.member == member)
-    # Asking to expand a plain text is what shows that it is an id.
-    target = named[0].target if named else home.called(singular(name)) if member else None
-    if target is None or not target.views:
-        return None
-    member = named[0].member if named else member or ""
-    other, value = ledger.others[target], row.get(member)
-    store = opened(call.sandbox, other, parent[: target.depth])
-    ids = [min(ids) for it in (value if type(value) is list else [value])[:MAX_EXPANDED] if (ids := ids_in(it))]
-    known = [it for it in ids if store.get(it) or (target.setup.samples and not store.is_deleted(it))]
-    return other, [store.get(it) or other.sample_of(store, it) for it in known], home.field((member,)).is_many
+def _required(mould: Mould, record: Record) -> list[str]:
+    """Each alternative of a schema requires members of its own."""
+    forms = (it for _, it in mould.schemas.branches(mould.schema) if mould.schemas.fits(record, it, "response"))
+    return [*mould.required, *next(forms, {}).get("required", ())]

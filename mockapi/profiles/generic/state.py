@@ -17,7 +17,7 @@ from mockapi.profiles.generic.ledger import Ledger
 from mockapi.profiles.generic.listing import Lister
 from mockapi.profiles.generic.moulds import bare
 from mockapi.profiles.generic.seeding import opened
-from mockapi.profiles.generic.shapes import ONLY, Shape, at
+from mockapi.profiles.generic.shapes import ONLY, at
 from mockapi.profiles.generic.showing import Shower, note_misfit
 from mockapi.profiles.generic.store import ID, Parent, Store, path_values
 from mockapi.resources.patches import patched
@@ -41,7 +41,7 @@ class State:
     def create(self, call: Call, answer: Answer) -> Reply:
         store, rows = self.make(call)
         if not rows:
-            return answer.static(call.sandbox.setup.seed)
+            return answer.respond(call)
         headers = None
         if self.home.item and len(rows) == 1 and (answer.status in (201, 202) or answer.declares("location")):
             headers = {"Location": call.origin + self.location(call, store.parent, rows[0][ID])}
@@ -70,6 +70,8 @@ class State:
     def read(self, call: Call, answer: Answer) -> Reply:
         store, record_id = self.item(call, "read")
         row = self.existing(call, store, record_id)
+        if ID not in row and "mockapi-probe" in call.request.headers and not self.model.is_single:
+            raise ApiError("not_found")  # the engine is checking `If-None-Match`, for which a sample is no record
         if POLLS in row or (self._is_job and self.job.states):
             row = self.job.polled(store, row, call.now) if ID in row else self.job.long_done(row)
         return self.shower(call.operation).reply(call, answer, store.parent, [row])
@@ -113,7 +115,7 @@ class State:
         self.ledger.delete(store, record_id)
         view = self.model.view(answer)
         if view is None or self.home.id_member not in view.mould.sample:
-            return answer.static(call.sandbox.setup.seed)
+            return answer.respond(call)
         receipt = view.mould.sample | row | dict.fromkeys(view.mould.sample.keys() & {"deleted"}, True)
         return self.shower(call.operation).reply(call, answer, store.parent, [receipt])
 
@@ -135,8 +137,7 @@ class State:
             raise ApiError("not_found", f"The {kind} is not under this path.")
         if store.is_deleted(record_id):
             raise ApiError("not_found", f"The {kind} has been deleted. With --stateless, the mock keeps no records.")
-        is_probe = "mockapi-probe" in call.request.headers
-        if not self.model.is_single and (is_probe or not (self.home.setup.samples and self.model.setup.samples)):
+        if not (self.model.is_single or (self.home.setup.samples and self.model.setup.samples)):
             raise ApiError("not_found", f"There is no {kind}.")
         return None
 
@@ -207,21 +208,7 @@ class State:
 
     @cached_property
     def download(self) -> Operation | None:
-        """The operation that sends a record's file."""
-        home = self.home
-        for shape, operations in home.paths.by_shape.items():
-            for it in operations:
-                if it.id == home.setup.download or (not home.setup.download and self._may_download(shape, it)):
-                    return it
-        return None
-
-    def _may_download(self, shape: Shape, operation: Operation) -> bool:
-        """It is under the record's path, or takes an id of the same name."""
-        home, names = self.home, operation.placeholders
-        if operation.method != "GET" or len(names) != home.item_depth + 1:
-            return False
-        is_near = shape[: len(home.item_shape)] == home.item_shape or names[-1] == home.id_parameter != "id"
-        return is_near and files.is_download(home.paths.answers(operation).usual)
+        return files.download_of(self.home)
 
     def _file_links(self, call: Call, store: Store, record_id: str, record: Record, sent: Record) -> Record:
         names = [it for it in record if plain(it).endswith(("url", "uri")) and it not in sent]
