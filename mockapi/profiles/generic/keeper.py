@@ -49,19 +49,17 @@ class GenericKeeper(Keeper):
         if stock := sandbox.setup.stock:
             lists = self._kept.items()
             written |= {name: stock[1] for name, it in lists if stock[0] in (each.id for each in it.operations("list"))}
-        planted: set[str] = set()
+        waiting = {name: it for name, it in written.items() if name in self._models}
+        while waiting:
+            self._plant(sandbox, next(iter(waiting)), waiting)
 
-        def plant(name: str) -> None:
-            """After those that its samples could refer to."""
-            if name in written and name not in planted and name in self._models:
-                planted.add(name)
-                ledger = self._ledgers[self._models[name]]
-                for reference in ledger.references.values():
-                    plant(reference.target.name)
-                seeding.plant(sandbox, ledger, written[name])
-
-        for name in written:
-            plant(name)
+    def _plant(self, sandbox: Sandbox, name: str, waiting: dict[str, Any]) -> None:
+        """After the collections that its samples could refer to."""
+        written, ledger = waiting.pop(name), self._ledgers[self._models[name]]
+        for reference in ledger.references.values():
+            if reference.target.name in waiting:
+                self._plant(sandbox, reference.target.name, waiting)
+        seeding.plant(sandbox, ledger, written)
 
     def cap_usage(self, sandbox: Sandbox) -> Mapping[str, int]:
         """A nested collection is capped parent by parent, and the parent of its newest record stands for them."""
