@@ -43,6 +43,8 @@ def summary(engine: Engine) -> dict[str, Any]:
         "default_plan": fixture.default_plan,
         "plans": plans,
         "errors": [{"code": it.code, "status": it.status, "retry": it.retry} for it in errors],
+        "collections": list(engine.profile.behaviour.keeper.names()),
+        "events": list(engine.responders.publisher.event_names),
         "scopes": mintable_scopes(engine.profile),
         "operations": [_operation(engine, engine.routes[it]) for it in document.operations.values()],
     }

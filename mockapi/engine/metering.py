@@ -56,6 +56,7 @@ def admit(exchange: Exchange) -> None:
         if refusal := _refusal(exchange, [it for it in spent if it not in soft]):
             raise refusal
         exchange.overage = {name: value for it in soft for name, value in (it.limit.soft or {}).items()}
+        exchange.note("overage", [it.limit.name for it in soft])
     exchange.admitted = True
 
 

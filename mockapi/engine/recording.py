@@ -71,6 +71,7 @@ def record(exchange: Exchange, reply: Reply) -> Entry:
             entry.figures = {"plan": exchange.plan.name} | {
                 it: error.facts.get(it) for it in ("feature", "used", "allowed")
             }
+            entry.figures |= {} if error.facts.get("allowed") else {"detail": str(error)[:MAX_TARGET]}
     if strike := exchange.strike:
         entry.fault = {"id": strike.fault.id, "again": strike.again, **strike.fault.asked}
         entry.wait = strike.wait if strike.replaces_answer else entry.wait

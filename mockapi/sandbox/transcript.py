@@ -53,6 +53,7 @@ class Transcript:
             "token": entry.token,
             "connection": entry.connection,
             "succeeded": entry.succeeded,
+            "failed": entry.failed,
             "error": entry.error,
             "limit": entry.limit and entry.limit[0],
             "counter": entry.limit and _traced(_counter(entry), entry),

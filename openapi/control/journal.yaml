@@ -75,6 +75,8 @@ schemas:
       drift: {type: array, items: {type: string}, description: How the upstream's answer broke the document.}
       recorded: {type: boolean, description: It was answered from a recording.}
       unrecorded: {type: boolean, description: "The recording lacks it, so it was answered from the document."}
+      failed: {type: boolean, description: Whether it was refused or met a fault.}
+      overage: {type: array, items: {type: string}, description: The spent limits that soft overage let it past.}
       stub: {type: integer, description: The id of the stub that answered.}
       line: {type: string, description: The entry as one line of the log.}
       request: &message

@@ -13,6 +13,8 @@ paths:
                 required: [sandboxes, total]
                 properties:
                   total: {$ref: "#/components/schemas/Count"}
+                  server: {type: string, description: Changes when the server is restarted.}
+                  loaded: {type: string, description: Changes when the profile is reloaded.}
                   sandboxes:
                     type: array
                     items:

@@ -44,6 +44,12 @@ schemas:
             counts: {type: string}
             resets_at: {$ref: "#/components/schemas/Instant", description: When `remaining` next grows.}
             resets_in: {type: number}
+            timed: {type: boolean, description: "False for calls in flight, which no reset frees."}
+            soft: {type: boolean, description: "Once it is spent, calls go through on soft overage."}
+      token_caps:
+        type: array
+        description: Counters in use as they bind a token with a cap of its own, which `capped` names.
+        items: {type: object}
       caps:
         type: array
         items:

@@ -65,10 +65,13 @@ def test_a_finding_links_to_its_calls_even_one_that_is_older_than_the_list(board
     page = board.open()
 
     expect(page.locator("#calls-count")).to_have_text("the newest 200 of 202")
+    board.press("Show older calls")
+    expect(page.locator("#calls-count")).to_have_text("202")
+    page.reload()
     page.locator("#findings li", has_text="early-retry").get_by_role("button", name="#2").click()
     expect(page.locator("#exchange")).to_contain_text("rate_limited, again, for coming back early.")
     expect(page.locator("#exchange")).to_be_focused()
-    board.press("Show older calls")
+    expect(page.locator("#call-2")).to_be_in_viewport()
     expect(page.locator("#call-2")).to_contain_text("early-retry")
     expect(page.locator("#calls")).to_contain_text("5s passed of a wait of 30s")
 

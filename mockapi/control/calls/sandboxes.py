@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from secrets import token_hex
+from mockapi.engine.engine import Engine
 from mockapi.control.asked import Asked
 from mockapi.control.calls.clock import get_clock
 from mockapi.control.curl import Curl
@@ -16,12 +18,18 @@ from mockapi.sandbox.registry import MAX_SANDBOXES
 from mockapi.sandbox.sandbox import Sandbox
 
 LISTED = 100
+SERVER = token_hex(6)
 
 
 def list_sandboxes(asked: Asked) -> Any:
     every, ready_made = asked.engine.sandboxes.by_id, asked.engine.profile.fixture.sandboxes
     newest = islice((name for name in reversed(every) if name not in ready_made), LISTED)
-    return {"sandboxes": [_outline(every[name]) for name in (*ready_made, *newest)], "total": len(every)}
+    listed = [_outline(every[name]) for name in (*ready_made, *newest)]
+    return {"sandboxes": listed, "total": len(every), "server": SERVER, "loaded": asked.once(_load_id)}
+
+
+def _load_id(engine: Engine) -> str:
+    return token_hex(6)
 
 
 def create_sandbox(asked: Asked) -> Any:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from mockapi.limits.windows import InFlight
 from mockapi.control.asked import Asked
 from mockapi.control.problem import bad_choice, bad_field
 from mockapi.core.time import SECOND, format_instant, microseconds
 from mockapi.engine.engine import Engine
 from mockapi.engine.keys import counter_key
-from mockapi.engine.usage import survey
+from mockapi.engine.usage import survey, survey_caps
 from mockapi.fixture.model import Grant
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import ANY, Reading
@@ -31,12 +32,16 @@ def get_usage(asked: Asked) -> Any:
     now, used = sandbox.now(), engine.profile.behaviour.keeper.cap_usage(sandbox)
     return {
         "now": format_instant(now),
-        "counters": [_counter(reading, now) for reading in survey(engine.routes, sandbox, now)],
+        "counters": [_counter(reading, sandbox, now) for reading in survey(engine.routes, sandbox, now)],
+        "token_caps": [
+            _counter(reading, sandbox, now) | {"capped": token.name}
+            for token, reading in survey_caps(engine.routes, sandbox, now)
+        ],
         "caps": [{"cap": name, "used": used.get(name), "allowed": it} for name, it in sandbox.plan.caps.items()],
     }
 
 
-def _counter(reading: Reading, now: int) -> dict[str, Any]:
+def _counter(reading: Reading, sandbox: Sandbox, now: int) -> dict[str, Any]:
     limit, resets_at = reading.limit, reading.reset_at(now)
     key = {name: value for name, value in zip(limit.by, reading.key, strict=True) if value}
     return (
@@ -51,6 +56,8 @@ def _counter(reading: Reading, now: int) -> dict[str, Any]:
             "counts": limit.counts,
             "resets_at": format_instant(resets_at),
             "resets_in": (resets_at - now) / SECOND,
+            "timed": not isinstance(reading.counter, InFlight),
+            "soft": limit.soft is not None and sandbox.soft_overage,
         }
     )
 

@@ -4,7 +4,8 @@ import { chart } from "./chart.js";
 import { $, button, el, show } from "./dom.js";
 import { failed, kind, status, target } from "./entries.js";
 import { SECOND, count, day, duration, figure, micros, milliseconds, time } from "./format.js";
-import { PAGE, link, selectedId, state } from "./state.js";
+import { PAGE } from "./journal.js";
+import { link, place, selectedId, state } from "./state.js";
 
 /** The shortest gaps that get a line, in seconds: after a failure, and after a success. */
 const [BACKOFF, PAUSE] = [0.05, 10];
@@ -14,21 +15,43 @@ export const actions = {
   select(id) {
     location.replace(link(state.sandbox.id, id));
     render();
-    const row = $(`call-${id}`);
-    const list = $("calls");
-    // Not scrollIntoView, which would move the page as well.
-    if (row) list.scrollTop = Math.min(row.offsetTop, Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight));
   },
 
   reveal(id) {
+    $("only-problems").checked = false;
+    $("calls-search").value = "";
+    scrolledTo = null;
     actions.select(id);
     $("exchange").focus();
   },
 
+  follow() {
+    location.replace(link(state.sandbox.id));
+    state.journal.before = null;
+    $("calls").scrollTop = 0;
+    $("calls").focus();
+  },
+
   older() {
-    state.journal.size += 2 * PAGE;
+    state.journal.size += PAGE;
   },
 };
+
+export function filters() {
+  const search = $("calls-search").value.trim();
+  return { ...($("only-problems").checked && { failed: true }), ...(search && { search }) };
+}
+
+let scrolledTo = null;
+
+/** Once for each choice. Not scrollIntoView, which would move the page as well. */
+function scrollToChosen() {
+  const [row, list] = [$(`call-${place().selected}`), $("calls")];
+  if (!row || row === scrolledTo) return;
+  scrolledTo = row;
+  const distance = Math.max(list.scrollTop - row.offsetTop, row.offsetTop + row.offsetHeight - list.scrollTop - list.clientHeight);
+  if (distance > 0) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
+}
 
 $("calls").addEventListener("keydown", (event) => {
   const entries = listed();
@@ -38,7 +61,7 @@ $("calls").addEventListener("keydown", (event) => {
   actions.select(entries[Math.max(0, Math.min(index, entries.length - 1))].id);
 });
 
-const listed = () => state.journal.entries.filter((entry) => !$("only-problems").checked || failed(entry)).reverse();
+const listed = () => state.journal.entries.toReversed();
 
 export function render() {
   const { journal, sandbox } = state;
@@ -50,14 +73,20 @@ export function render() {
   $("calls").setAttribute("aria-activedescendant", $(`call-${selected}`)?.id ?? "");
   show($("chart"), journal.entries.length > 0 && chart(journal.entries, micros(state.usage.now)));
 
-  const held = journal.entries.length;
-  const older = (journal.entries[0]?.id ?? 1) - 1 - journal.dropped;
-  show($("calls-count"), held < sandbox.calls ? `the newest ${figure(held)} of ${figure(sandbox.calls)}` : figure(held));
+  scrollToChosen();
+
+  const held = entries.length;
+  const isFiltered = Object.keys(filters()).length > 0;
+  const which = journal.before || isFiltered ? "" : "the newest ";
+  const none = !isFiltered || !sandbox.calls ? "Calls appear here as they arrive." : filters().search ? "No call matches." : "No call has failed.";
+  const mayHaveOlder = held >= journal.size - PAGE / 2 && journal.entries[0].id > 1 && (!isFiltered || held === journal.size);
+  show($("calls-count"), held < sandbox.calls ? `${which}${figure(held)} of ${figure(sandbox.calls)}` : figure(held));
   show(
     $("calls-foot"),
-    entries.length === 0 && el("p.empty", held ? "These calls all succeeded." : "Calls appear here as they arrive."),
-    older > 0 && button("older", null, "Show older calls"),
-    journal.dropped > 0 && el("span.muted", `The journal has dropped its oldest ${count(journal.dropped, "call")}.`),
+    held === 0 && el("p.empty", none),
+    mayHaveOlder && journal.entries[0].id > journal.dropped + 1 && button("older", null, "Show older calls"),
+    journal.before && button("follow", null, "Show the newest"),
+    journal.dropped > 0 && el("span.muted", `The journal has dropped its oldest ${count(journal.dropped, "call")}, but for the latest failures.`),
   );
 }
 
@@ -74,7 +103,8 @@ function row(entry, selected, finding) {
       "span.notes",
       finding && el("span.tag", finding.rule),
       entry.fault && el("span", "injected"),
-      entry.replayed && el("span", "replayed"),
+      ["replayed", "stub", "unrecorded", "drift", "overage"].map((mark) => entry[mark] && el("span", mark)),
+      entry.stream && el("span", count(entry.stream.events, "event")),
       entry.abandoned && el("span", "client hung up"),
       (entry.limit ?? entry.error) && el("span", entry.limit ?? entry.error),
       entry.wait > 0 && el("span.badge.wait", `wait ${duration(entry.wait)}`),

@@ -14,7 +14,8 @@ const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
 export function chart(entries, now) {
   const waiting = entries.filter((entry) => entry.wait > 0);
-  const [start, last] = [micros(entries[0].at), micros(entries.at(-1).at)];
+  const instants = entries.map((entry) => micros(entry.at));
+  const [start, last] = [Math.min(...instants), Math.max(...instants)];
   const end = Math.min(Math.max(start + SECOND, last, ...waiting.map(waitEnds)), last + Math.max(TAIL, last - start));
   const column = (instant) => (Math.min(instant - start, end - start) / (end - start)) * (COLUMNS - 1);
 

@@ -1,9 +1,11 @@
 // The sandbox's clock.
 
-import { $, el, show } from "./dom.js";
+import { $, el, option, show } from "./dom.js";
 import { day, duration, figure, time } from "./format.js";
-import { resets } from "./gauges.js";
+import { counterName, resets } from "./gauges.js";
 import { control, state } from "./state.js";
+
+const SPEEDS = [0, 1, 10, 60, 3600];
 
 async function move(change) {
   const { now } = await control("POST", "/clock", change);
@@ -18,14 +20,22 @@ export const actions = {
     await control("POST", "/clock", { speed: state.sandbox.speed ? 0 : 1 });
   },
 
+  async pace(speed) {
+    await control("POST", "/clock", { speed: Number(speed) });
+  },
+
   async nextReset() {
     const { counters } = await control("GET", "/usage");
     const [next] = counters.filter(resets).sort((a, b) => a.resets_in - b.resets_in);
     if (!next) return "No window is in use, so there is no reset to jump to.";
     await move({ advance: next.resets_in });
-    return `Jumped ${duration(next.resets_in)} to the reset of ${next.limit}.`;
+    return `Jumped ${duration(next.resets_in)} to the reset of ${counterName(next)}.`;
   },
 };
+
+let drawnSpeed;
+
+export const forget = () => (drawnSpeed = undefined);
 
 export function render() {
   const { speed } = state.sandbox;
@@ -34,4 +44,6 @@ export function render() {
   show($("now"), el("time", { datetime: now }, el("strong", time(now)), ` ${day(now)} UTC`));
   show($("speed"), el(speed ? "span.badge.ok" : "span.badge.accent", pace));
   show($("toggle"), speed ? "Freeze" : "Run");
+  show($("pace"), [...new Set([...SPEEDS, speed])].map((it) => option(it, `×${figure(it)}`)));
+  if (drawnSpeed !== speed) $("pace").value = drawnSpeed = speed;
 }

@@ -1,4 +1,4 @@
-// What the client did wrong, with a link to each call that shows it.
+// What the client or the upstream did wrong, with a link to each call that shows it.
 
 import { $, el, show } from "./dom.js";
 import { count, figure } from "./format.js";
@@ -9,8 +9,10 @@ const LINKS = 12;
 export function render() {
   const { findings } = state.journal;
   $("conduct").hidden = state.sandbox.calls === 0;
-  show($("conduct-count"), findings.length ? el("span.muted", count(findings.length, "finding")) : el("span.badge.ok", "no findings"));
+  const total = findings.length + state.drift.length;
+  show($("conduct-count"), total ? el("span.muted", count(total, "finding")) : el("span.badge.ok", "no findings"));
   show($("findings"), findings.map(finding));
+  show($("drift"), state.drift.map(drift));
 }
 
 function finding({ rule, severity, message, requests }) {
@@ -21,3 +23,5 @@ function finding({ rule, severity, message, requests }) {
     el("p", el("code", rule), " ", message, " ", links, requests.length > LINKS && ` and ${figure(requests.length - LINKS)} more`),
   );
 }
+
+const drift = ({ operation, status, message, requests }) => finding({ rule: `${operation} ${status}`, severity: "drift", message, requests });

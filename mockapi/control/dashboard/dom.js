@@ -31,6 +31,11 @@ export function show(parent, ...children) {
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // moving a node blurs it
 }
 
+export function clear(form) {
+  form.reset();
+  form.querySelector(".problem").replaceChildren();
+}
+
 export function toast(message, failed = false) {
   $("toast").replaceChildren(el(failed ? "span.failed" : "span", message));
 }

@@ -4,30 +4,49 @@ import { ControlError } from "./api.js";
 import * as calls from "./calls.js";
 import * as clock from "./clock.js";
 import * as conduct from "./conduct.js";
-import { $, toast } from "./dom.js";
+import * as data from "./data.js";
+import { $, clear, toast } from "./dom.js";
 import * as exchange from "./exchange.js";
 import * as gauges from "./gauges.js";
 import * as operations from "./operations.js";
 import * as sandboxes from "./sandboxes.js";
 import * as setup from "./setup.js";
 import { place, refresh, state } from "./state.js";
+import * as tokens from "./tokens.js";
 import * as trouble from "./trouble.js";
 import * as verdict from "./verdict.js";
+import * as webhooks from "./webhooks.js";
 
 const POLL = 1000;
-const panels = [sandboxes, verdict, clock, gauges, setup, calls, conduct, exchange, operations];
+const panels = [sandboxes, verdict, clock, gauges, setup, calls, conduct, exchange, data, webhooks, tokens, operations];
 const actions = Object.assign({}, trouble.actions, ...panels.map((panel) => panel.actions));
 
 let timer;
 let reading = false;
 let stale = false;
+let drawnId;
+/** The actions that are under way, which a second press must not start again. */
+const busy = new Set();
 
+/** What is being typed in stays where it is, whatever grows above it. */
 function render() {
+  const form = document.activeElement.closest("main form");
+  const top = form?.getBoundingClientRect().top;
   $("main").hidden = state.sandbox?.id !== place().id;
   $("controls").disabled = state.trouble !== null;
+  if (drawnId !== place().id) startAfresh();
   trouble.render();
   sandboxes.renderPicker();
   if (!$("main").hidden) panels.forEach((panel) => panel.render());
+  if (form) scrollBy(0, form.getBoundingClientRect().top - top);
+}
+
+function startAfresh() {
+  if (drawnId) state.news = null;
+  drawnId = place().id;
+  for (const form of $("main").querySelectorAll("form")) clear(form);
+  setup.forget();
+  clock.forget();
 }
 
 /** One refresh runs at a time. Asking during one causes another, since its answers may predate an action. */
@@ -38,7 +57,7 @@ async function poll() {
   reading = true;
   const began = performance.now();
   try {
-    await refresh();
+    await refresh({ filters: calls.filters(), collection: data.wanted() });
     render();
   } finally {
     reading = false;
@@ -49,7 +68,10 @@ async function poll() {
 }
 
 /** An action may return a few words on what it did. A refusal is shown in its form, if it has one. */
-async function act(name, argument, form) {
+async function act(name, argument, form, repeats = false) {
+  if (busy.has(name)) return;
+  if (!repeats) busy.add(name);
+  state.news = null;
   const problem = form?.querySelector(".problem");
   problem?.replaceChildren();
   try {
@@ -59,20 +81,28 @@ async function act(name, argument, form) {
     if (!(error instanceof ControlError)) throw error;
     if (problem) problem.textContent = error.message;
     else toast(error.message, true);
+  } finally {
+    busy.delete(name);
   }
   poll();
 }
 
 document.addEventListener("click", (event) => {
   const source = event.target.closest("[data-action]");
-  if (source) act(source.dataset.action, source.getAttribute("value"));
+  const repeats = source?.hasAttribute("data-repeats");
+  // The second click of a double click may even land on what the first one brought up.
+  if (event.detail > 1 && !repeats && event.target.closest("button")) event.preventDefault();
+  else if (source) act(source.dataset.action, source.getAttribute("value"), null, repeats);
 });
+document.addEventListener("change", ({ target }) => target.dataset.change && act(target.dataset.change, target.value, null, true));
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const filled = [...new FormData(event.target)].filter(([, value]) => value !== "");
   act(event.target.dataset.submit, Object.fromEntries(filled), event.target);
 });
 document.addEventListener("input", render); // filters, and fields that depend on one another
+for (const id of ["only-problems", "calls-search", "collection"]) $(id).addEventListener("input", poll);
+$("data").addEventListener("toggle", poll);
 document.addEventListener("visibilitychange", poll);
 window.addEventListener("hashchange", poll);
 poll();

@@ -14,24 +14,30 @@ export function render() {
   if (drawn.profile === profile && drawn.filter === filter) return; // a document can have thousands
   drawn = { profile, filter };
 
-  const simulated = profile.operations.filter((it) => it.simulated);
-  const others = profile.operations.filter((it) => !it.simulated);
-  show($("operations-count"), figure(simulated.length), others.length > 0 && `, and ${figure(others.length)} not simulated`);
+  show($("operations-count"), figure(profile.operations.length));
   show($("cost-title"), `Cost on the ${profile.default_plan} plan`);
   if (filter === null) return;
-  const fits = (it) => [it.method, it.path, it.id, it.summary, ...it.scopes].join(" ").toLowerCase().includes(filter);
-  const rows = [...simulated, ...others].filter(fits).map(row);
+  const rows = profile.operations.filter((it) => filter.split(/\s+/).every((word) => fits(it, word))).map(row);
   show($("operation-rows"), rows.length ? rows : el("tr", el("td.muted", { colspan: 3 }, "No operation matches.")));
 }
 
-function row({ id, method, path, summary, scopes, costs, simulated }) {
+/** A word may be part of any name, or a real path or URL of the operation. */
+function fits({ method, path, id, summary, scopes }, word) {
+  if ([method, path, id, summary, ...scopes].join(" ").toLowerCase().includes(word)) return true;
+  const [template, real] = [path.toLowerCase(), word.split("?")[0]].map((it) => it.split("/").filter(Boolean));
+  const tail = real.slice(-template.length);
+  const isFixed = (segment) => !segment.includes("{");
+  return word.includes("/") && tail.length === template.length && template.some(isFixed) && template.every((it, at) => !isFixed(it) || it === tail[at]);
+}
+
+function row({ id, method, path, summary, scopes, costs }) {
   const limits = Map.groupBy(Object.keys(costs), (limit) => costs[limit].map(price).join(", else "));
   const prices = [...limits].map(([words, names]) => el("p", el("b", words), " ", el("span.muted", names.join(", "))));
   return el(
     "tr",
     el("td", el("code", el("b", method), " ", path), el("p.muted", [id, summary].filter(Boolean).join(" · "))),
     el("td", scopes.map((scope) => el("p", el("code", scope)))),
-    el("td", !simulated ? el("span.badge", "not simulated") : prices.length ? prices : el("span.muted", "not metered")),
+    el("td", prices.length ? prices : el("span.muted", "not metered")),
   );
 }
 

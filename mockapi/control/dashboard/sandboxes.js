@@ -1,13 +1,18 @@
 // Choosing, creating and connecting to a sandbox.
 
 import { call } from "./api.js";
-import { $, el, option, show } from "./dom.js";
+import { $, clear, el, option, show } from "./dom.js";
 import { count } from "./format.js";
 import { control, link, place, state } from "./state.js";
 
 export const actions = {
-  new: () => $("create").showModal(),
-  cancel: () => $("create").close(),
+  new() {
+    clear($("create").querySelector("form"));
+    renderPicker();
+    $("create").showModal();
+  },
+
+  cancel: () => document.querySelector("dialog[open]")?.close(),
 
   async create(fields) {
     const { id } = await call("POST", "sandboxes", fields);
@@ -16,7 +21,14 @@ export const actions = {
     return `Created the sandbox ${id}.`;
   },
 
-  async reset() {
+  reset() {
+    if (!state.sandbox.ready_made) return actions.confirmedReset();
+    show($("confirm-title"), `Reset ${state.sandbox.id}?`);
+    $("confirm").showModal();
+  },
+
+  async confirmedReset() {
+    $("confirm").close();
     const { id } = await control("POST", "/reset");
     location.replace(link(id));
     return "The sandbox is as it was created.";
@@ -25,6 +37,7 @@ export const actions = {
   async delete() {
     await control("DELETE", "");
     location.hash = link("default");
+    $("sandbox").focus();
     return "Deleted.";
   },
 
@@ -56,7 +69,8 @@ export function renderPicker() {
   $("reset").disabled = trouble !== null || sandbox?.id !== id;
   $("delete").disabled = $("reset").disabled || sandbox.ready_made;
 
-  show($("create-plan"), option("", "the usual one"), profile?.plans.map((plan) => option(plan.name)));
+  const usual = sandboxes.find((it) => it.id === $("create-from").value)?.plan ?? profile?.default_plan;
+  show($("create-plan"), option("", usual ? `${usual} (the default)` : ""), profile?.plans.map((plan) => option(plan.name)));
   show($("create-from"), option("", "none"), sandboxes.filter((it) => it.ready_made).map((it) => option(it.id)));
 }
 
@@ -71,7 +85,8 @@ export function render() {
   const names = Object.keys(sandbox.tokens);
   show($("token-name"), names.map((name) => option(name)));
   $("token-name").hidden = names.length < 2;
-  for (const [field, value] of [["token", sandbox.tokens[$("token-name").value]], ["curl", sandbox.curl]]) {
+  const token = sandbox.tokens[$("token-name").value];
+  for (const [field, value] of [["token", token], ["curl", sandbox.curl.replaceAll(sandbox.token, () => token)]]) {
     if ($(field).value !== value) $(field).value = value;
   }
 }

@@ -29,7 +29,7 @@ export const actions = {
   },
 
   async inject({ kind, operation, seconds, times }) {
-    const effect = NETWORK[kind]?.(number(seconds)) ?? { error: kind, retry_after: number(seconds) };
+    const effect = NETWORK[kind]?.(number(seconds)) ?? { error: kind, retry_after: number(seconds) ?? null };
     await control("POST", "/faults", { ...effect, times: number(times), match: operation && { operation } });
     return "The fault is set.";
   },
@@ -39,6 +39,8 @@ export const actions = {
 };
 
 let drawn = {};
+
+export const forget = () => (drawn = {});
 
 export function render() {
   const { profile, sandbox } = state;
@@ -53,12 +55,12 @@ export function render() {
 function renderChoices({ plans, errors, operations }) {
   const likeliest = (a, b) => (b.status === 429) - (a.status === 429) || b.status - a.status;
   show($("plan"), plans.map((plan) => option(plan.name)));
-  $("fault-kind").replaceChildren(
+  show(
+    $("fault-kind"),
     el("optgroup", { label: "The API's errors" }, errors.toSorted(likeliest).map((it) => option(it.code, `${it.status} ${it.code}`))),
     el("optgroup", { label: "The network" }, Object.keys(NETWORK).map((name) => option(name))),
   );
-  const simulated = operations.filter((it) => it.simulated);
-  show($("fault-operation"), option("", "any operation"), simulated.map((it) => option(it.id, `${it.method} ${it.path}`)));
+  show($("fault-operation"), option("", "any operation"), operations.map((it) => option(it.id, `${it.method} ${it.path}`)));
 }
 
 function renderSpend() {
@@ -80,7 +82,7 @@ function renderFaults() {
   const network = NETWORK[$("fault-kind").value]?.();
   const { seconds } = $("fault-kind").form.elements;
   show($("fault-seconds"), network?.delay ? "Delay, seconds" : "Retry-After, seconds");
-  seconds.placeholder = network?.delay ?? "as usual";
+  seconds.placeholder = network?.delay ?? "no wait";
   seconds.disabled = Boolean(network && !network.delay);
 
   const { faults } = state;

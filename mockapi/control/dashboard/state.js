@@ -1,9 +1,9 @@
 // What the page knows, and how it is kept fresh with few calls.
 
 import { ControlError, call, sandboxPath } from "./api.js";
-import { failed } from "./entries.js";
+import { emptyJournal, readExchange, readJournal } from "./journal.js";
 
-export const PAGE = 200;
+const RECORDS = 20;
 
 export const state = {
   profile: null,
@@ -11,8 +11,18 @@ export const state = {
   sandbox: null,
   usage: null,
   faults: [],
-  /** The newest entries, oldest first, and the `size` that they are cut to. */
-  journal: { entries: [], size: PAGE, dropped: 0, findings: [] },
+  stubs: [],
+  tokens: [],
+  deliveries: [],
+  drift: [],
+  /** The collections' counts and the chosen one's newest records, read only while they are on show. */
+  data: null,
+  journal: emptyJournal(),
+  /** Which server process this is, and which load of its profile. */
+  server: null,
+  loaded: null,
+  /** Something that happened behind the page's back, until the user moves on. */
+  news: null,
   /** The selected call with its headers and bodies, or `{id, missing}`. */
   exchange: null,
   /** The ControlError that ended the last refresh. The rest is then as it was last read. */
@@ -33,50 +43,36 @@ export const control = (method, path, body) => call(method, sandboxPath(state.sa
 export const currentPlan = () => state.profile.plans.find((plan) => plan.name === state.sandbox.plan);
 
 /** The call that the user chose, or else the latest that failed, or else the latest. */
-export const selectedId = (entries = state.journal.entries) =>
-  place().selected || (entries.findLast(failed) ?? entries.at(-1))?.id;
+export const selectedId = (journal = state.journal) => place().selected || journal.failure?.id || journal.seen;
 
-export async function refresh() {
+/** `wants` says what the page is showing: the calls' filters, and a collection or null. */
+export async function refresh(wants) {
   try {
-    state.sandboxes = (await call("GET", "sandboxes")).sandboxes;
-    Object.assign(state, await read(place().id), { trouble: null });
+    const { sandboxes, server, loaded } = await call("GET", "sandboxes");
+    if (state.server && server !== state.server) state.news = "The server has restarted, so every sandbox has started over.";
+    Object.assign(state, { sandboxes, server });
+    const profile = loaded === state.loaded ? state.profile : await call("GET", "profile");
+    Object.assign(state, await read(place().id, profile, wants), { profile, loaded, trouble: null });
   } catch (error) {
     if (!(error instanceof ControlError)) throw error;
     state.trouble = error;
   }
 }
 
-async function read(id) {
+async function read(id, profile, wants) {
   const get = (path) => call("GET", sandboxPath(id) + path);
-  const [sandbox, usage, { faults }] = await Promise.all([get(""), get("/usage"), get("/faults")]);
-  // A reset starts the journal over, and a restarted server may serve another profile too.
-  const same = sandbox.id === state.sandbox?.id && sandbox.started_at === state.sandbox.started_at;
-  const profile = same ? state.profile : await call("GET", "profile");
-  const known = same ? state.journal : { entries: [], size: PAGE, dropped: 0, findings: [] };
-  const journal = await readJournal(get, known, sandbox.calls);
-  sandbox.calls = Math.max(sandbox.calls, journal.entries.at(-1)?.id ?? 0); // more may have come in between
-  const exchange = await readExchange(get, same && state.exchange, selectedId(journal.entries), sandbox.calls);
-  return { profile, sandbox, usage, faults, journal, exchange };
+  const paths = ["", "/usage", "/faults", "/stubs", "/tokens", "/deliveries", "/drift"];
+  const [sandbox, usage, { faults }, { stubs }, { tokens }, { deliveries }, { findings: drift }] = await Promise.all(paths.map(get));
+  const stayed = sandbox.id === state.sandbox?.id;
+  const same = stayed && sandbox.started_at === state.sandbox.started_at;
+  if (stayed && !same) history.replaceState(null, "", link(id)); // its journal has started over, without the chosen call
+  const journal = await readJournal(get, same ? state.journal : emptyJournal(), sandbox.calls, wants.filters, place().selected);
+  const exchange = await readExchange(get, same && state.exchange, selectedId(journal), sandbox.calls);
+  const data = profile.collections.includes(wants.collection) ? await readData(get, wants.collection) : null;
+  return { sandbox, usage, faults, stubs, tokens, deliveries, drift, journal, exchange, data };
 }
 
-async function readJournal(get, known, total) {
-  const newest = known.entries.at(-1)?.id ?? 0;
-  const unanswered = known.entries.find((entry) => entry.answered_at === null);
-  const short = known.entries.length < Math.min(known.size, newest - known.dropped); // older calls were asked for
-  const after = short ? 0 : unanswered ? unanswered.id - 1 : newest;
-  if (after >= total) return known;
-  const { requests, dropped } = await get(`/requests?after=${after}&last=${known.size}`);
-  const entries = [...known.entries.filter((entry) => entry.id <= after), ...requests].slice(-known.size);
-  const { findings } = entries.at(-1)?.id === newest ? known : await get("/report");
-  return { size: known.size, entries, dropped, findings };
-}
-
-async function readExchange(get, known, id, total) {
-  if (!id) return null;
-  if (id > total) return { id, missing: "This sandbox has not had that many calls." };
-  if (known?.id === id && known.answered_at) return known;
-  return get(`/requests/${id}`).catch((error) => {
-    if (error.status !== 404) throw error;
-    return { id, missing: error.message };
-  });
+async function readData(get, name) {
+  const [{ collections }, { records }] = await Promise.all([get("/records"), get(`/records/${encodeURIComponent(name)}?last=${RECORDS}`)]);
+  return { collections, name, records };
 }

@@ -22,7 +22,7 @@ export function render() {
     $("gate").elements.secret.focus();
   }
   const kept = sandbox?.id === place().id;
-  show($("notice"), trouble && !locked && el("p.notice", words(trouble, kept), kept && " What is below was read before that."));
+  show($("notice"), trouble && !locked && el("p.notice", words(trouble, kept), kept && " What is below was read before that."), state.news && el("p.notice", state.news));
 }
 
 function words({ status, message }, kept) {
