@@ -18,7 +18,7 @@ def test_a_sandbox_is_created_and_its_copied_token_and_curl_line_work(board):
     page.locator("#create-plan").select_option("enterprise")
     page.get_by_label("Frozen at").fill("next week")
     board.press("Create")
-    expect(page.locator("dialog")).to_contain_text("now: 'next week' is not an instant")
+    expect(page.locator("#create")).to_contain_text("now: 'next week' is not an instant")
     page.get_by_label("Frozen at").fill("2031-05-06T07:08:09Z")
     board.press("Create")
     expect(page.locator("#now")).to_have_text("07:08:09 2031-05-06 UTC")

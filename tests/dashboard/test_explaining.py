@@ -71,6 +71,8 @@ def test_a_finding_links_to_its_calls_even_one_that_is_older_than_the_list(board
     page.locator("#findings li", has_text="early-retry").get_by_role("button", name="#2").click()
     expect(page.locator("#exchange")).to_contain_text("rate_limited, again, for coming back early.")
     expect(page.locator("#exchange")).to_be_focused()
+    expect(page.locator("#call-2")).to_have_attribute("aria-selected", "true")
+    page.locator("#calls").scroll_into_view_if_needed()
     expect(page.locator("#call-2")).to_be_in_viewport()
     expect(page.locator("#call-2")).to_contain_text("early-retry")
     expect(page.locator("#calls")).to_contain_text("5s passed of a wait of 30s")

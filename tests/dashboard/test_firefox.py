@@ -43,7 +43,9 @@ def test_a_refusal_is_explained_and_its_wait_skipped(live, tmp_path):
     firefox = shutil.which("firefox-esr") or shutil.which("firefox")
     assert firefox, "This test needs firefox on PATH."
     command = [firefox, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env={"HOME": tmp_path}) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env={"HOME": tmp_path}
+    ) as process:
         try:
             address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
             shown = asyncio.run(evaluated(address, f"{sandbox.url}/_mock/#sandbox={sandbox.id}", SKIP_THE_WAIT))

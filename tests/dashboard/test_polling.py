@@ -46,7 +46,10 @@ def test_it_asks_only_this_server_for_only_what_is_new_and_nothing_while_hidden(
     expect(page.locator("#exchange h2")).to_have_text("Call #4")
 
     assert all(url.startswith(f"{board.sandbox.url}/_mock/") for url in asked)
-    assert [urlsplit(url).query for url in asked if "/requests?after" in url] == ["after=0&last=200", "after=3&last=200"]
+    assert [urlsplit(url).query for url in asked if "/requests?after" in url] == [
+        "after=0&last=200",
+        "after=3&last=200",
+    ]
     assert sum(url.endswith("/report") for url in asked) == 2
 
     page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")

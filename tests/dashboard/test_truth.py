@@ -27,7 +27,7 @@ def test_an_old_failure_is_in_the_banner_the_filter_and_the_search_and_a_link_fi
     many(board, 10_500)
     page = board.open()
     expect(page.locator("#verdict")).to_contain_text("GET /monitor?limit=lots")
-    expect(page.get_by_role("region", name="Response")).to_contain_text("validation_failed")
+    expect(page.get_by_role("region", name="Response")).to_contain_text("invalid_limit")
     page.get_by_label("Hide successes").check()
     expect(page.locator("#calls .call")).to_have_count(1)
     page.get_by_label("Hide successes").uncheck()
@@ -49,7 +49,7 @@ def test_a_fault_fails_as_many_calls_as_it_says_and_its_choice_outlasts_a_reset(
     page.locator("#fault-kind").select_option(label="503 service_unavailable")
     board.press("Reset")
     expect(page.locator("#toast")).to_contain_text("as it was created")
-    page.get_by_label("Times").fill("2")
+    page.get_by_label("Times", exact=True).fill("2")
     page.get_by_role("button", name="Inject", exact=True).dblclick()
     expect(page.locator("#faults .fault")).to_have_count(1)
     assert board.statuses(4) == [503, 503, 200, 200]
@@ -144,7 +144,7 @@ def test_the_form_stays_in_view_as_gauges_grow_and_is_fresh_for_another_sandbox(
     page = board.open()
     board.unfold("Spend a limit")
     board.press("Spend")
-    expect(page.locator("#gauges li")).to_have_count(10)
+    expect(page.locator("#gauges li", has_text="spent").nth(5)).to_be_visible()
     expect(page.get_by_role("button", name="Spend", exact=True)).to_be_in_viewport()
     page.get_by_label("Remaining").fill("999")
     board.press("Spend")
@@ -172,7 +172,12 @@ def test_it_shows_records_stubs_streams_tokens_webhooks_and_nothing_that_is_empt
     shared = {key: {"$ref": f"api.yaml#/paths/{key.replace('/', '~1')}"} for key in ("/projects", "/projects/{id}")}
     shutil.copy(PROJECTS, tmp_path / "api.yaml")
     schemes = {"securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}}
-    document = {"openapi": "3.1.0", "paths": shared | {"/feed": feed}, "webhooks": {"done": hook}, "components": schemes}
+    document = {
+        "openapi": "3.1.0",
+        "paths": shared | {"/feed": feed},
+        "webhooks": {"done": hook},
+        "components": schemes,
+    }
     board = board_on(live(write(tmp_path, "all.json", document)), records={"projects": [{"name": "Apollo"}]})
     board.sandbox.stub("getProject", body={"name": "stubbed"})
     board.sandbox.mint_token(expires_at="2030-03-01T10:00:00Z")

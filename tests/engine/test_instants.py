@@ -35,3 +35,8 @@ def test_an_instant_is_read_alike_by_the_control_api_a_fixture_and_the_command_l
 def test_one_that_is_ambiguous_or_wrong_is_refused(mock, written):
     with pytest.raises(ControlError, match="Write it like 2030-01-31T09:00:00Z"):
         mock().sandbox(now=written)
+
+
+@pytest.mark.parametrize("written", ["15/01/2030", "15.01.2030", "1/15/2030"])
+def test_a_day_past_the_twelfth_cannot_be_a_month(mock, written):
+    assert mock().sandbox(now=written).call("GET", "/clock")["now"] == "2030-01-15T00:00:00Z"

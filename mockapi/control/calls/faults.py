@@ -4,10 +4,9 @@ from typing import Any
 
 from msgspec import convert
 
-from mockapi.core.time import SECOND
 from mockapi.control.asked import Asked
 from mockapi.control.problem import Problem, bad_field
-from mockapi.core.time import microseconds
+from mockapi.core.time import SECOND, microseconds
 from mockapi.sandbox.faults import MAX_FAULTS, Effect, Fault
 from mockapi.sandbox.matching import Match
 from mockapi.sandbox.sandbox import Sandbox
@@ -55,4 +54,11 @@ def _inject(sandbox: Sandbox, asked: dict[str, Any]) -> Fault:
 
 def _describe(fault: Fault) -> dict[str, Any]:
     held = sum(it.wake is not None for it in fault.holds)
-    return {**fault.asked, "id": fault.id, "times": fault.times, "wait": fault.wait and fault.wait / SECOND, "struck": fault.struck, "held": held}
+    return {
+        **fault.asked,
+        "id": fault.id,
+        "times": fault.times,
+        "wait": fault.wait and fault.wait / SECOND,
+        "struck": fault.struck,
+        "held": held,
+    }

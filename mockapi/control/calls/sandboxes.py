@@ -1,18 +1,18 @@
 """Making, describing and removing sandboxes, and changing their accounts."""
 
 from itertools import islice
+from secrets import token_hex
 from typing import Any
 
 from msgspec.structs import replace
 
-from secrets import token_hex
-from mockapi.engine.engine import Engine
 from mockapi.control.asked import Asked
 from mockapi.control.calls.clock import get_clock
 from mockapi.control.curl import Curl
 from mockapi.control.problem import Problem, bad_field
 from mockapi.core.errors import ApiError
 from mockapi.core.time import format_instant
+from mockapi.engine.engine import Engine
 from mockapi.fixture.model import DEFAULT, Setup
 from mockapi.sandbox.registry import MAX_SANDBOXES
 from mockapi.sandbox.sandbox import Sandbox

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from mockapi.limits.windows import InFlight
 from mockapi.control.asked import Asked
 from mockapi.control.problem import bad_choice, bad_field
 from mockapi.core.time import SECOND, format_instant, microseconds
@@ -13,6 +12,7 @@ from mockapi.engine.usage import survey, survey_caps
 from mockapi.fixture.model import Grant
 from mockapi.limits.limit import Limit
 from mockapi.limits.meter import ANY, Reading
+from mockapi.limits.windows import InFlight
 from mockapi.sandbox.sandbox import Sandbox
 from mockapi.sandbox.tokens import FOREIGN_NAME, Token, foreign_token
 
