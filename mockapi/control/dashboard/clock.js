@@ -44,6 +44,6 @@ export function render() {
   show($("now"), el("time", { datetime: now }, el("strong", time(now)), ` ${day(now)} UTC`));
   show($("speed"), el(speed ? "span.badge.ok" : "span.badge.accent", pace));
   show($("toggle"), speed ? "Freeze" : "Run");
-  show($("pace"), [...new Set([...SPEEDS, speed])].map((it) => option(it, `×${figure(it)}`)));
+  show($("pace"), [...new Set([...SPEEDS, speed])].map((it) => option(it, `speed ×${figure(it)}`)));
   if (drawnSpeed !== speed) $("pace").value = drawnSpeed = speed;
 }
