@@ -25,8 +25,7 @@ def test_a_test_replaces_a_collection_and_reads_it(api):
     stored = api.sandbox.set_records("books", [{"id": "bk_0000000a", "title": "A"}, {"title": "B"}])
     assert stored == api.sandbox.records("books") == api.get("/books").json["data"]
     assert (stored[0], stored[1]["title"]) == ({"id": "bk_0000000a", "title": "A"}, "B")
-    assert api.get("/books/bk_00000001").status_code == 404
-    assert made not in stored
+    assert [api.get(f"/books/{it}").status_code for it in ("bk_00000001", made["id"])] == [404, 404]
     assert api.sandbox.call("GET", "/records/books?last=1") == {"records": stored[1:]}
     assert len(api.sandbox.set_records("books", 3)) == api.get("/books").json["meta"]["total"] == 3
 

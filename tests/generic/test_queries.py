@@ -140,6 +140,7 @@ def test_a_relative_time_moves_with_the_clock(listing):
     ("query", "message"),
     [
         ("sort=prise", 'sort: "prise" is not a member of these records. Did you mean "price"?'),
+        ("sort=-", 'sort: "" is not a member'),
         ("filter=colour:red", 'filter: "colour" is not a member'),
         ("filter=status:open OR status:done", "filter: the mock reads terms such as"),
         ("created_after=soon", "created_after: must be a date or a time"),

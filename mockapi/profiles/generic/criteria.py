@@ -172,5 +172,5 @@ def _terms(value: Any) -> Iterator[str]:
 
 
 def _refusal(name: str, problem: str) -> ApiError:
-    errors = [{"in": "query", "field": name, "message": problem}]
+    errors = [{"field": name, "message": problem}]
     return ApiError("invalid_request", f"{name}: {problem}", field=name, errors=errors)

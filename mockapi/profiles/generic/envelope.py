@@ -22,7 +22,7 @@ _NAMES = {
     "start_cursor": "startcursor",
     "first": "firstpageuri firstpageurl first",
     "final": "lastpageuri lastpageurl",
-    "self": "self",
+    "self": "self uri",
     "more": "hasmore hasnext hasnextpage more moreavailable hasmorepages istruncated",
     "less": "hasprev hasprevious hasprevpage haspreviouspage",
     "last": "islast last islastpage",

@@ -21,6 +21,9 @@ lazy from mockapi.profiles.generic import report, seeding
 lazy from mockapi.profiles.generic.listing import Lister
 lazy from mockapi.profiles.generic.shelf import Shelf
 
+MAX_BURIED = 10_000
+"""Of the records that a test replaces. To remember more could leave no room for the new ones."""
+
 
 class GenericKeeper(Keeper):
     def __init__(self, fixture: Fixture, models: dict[str, Model], ledgers: Ledgers) -> None:
@@ -100,10 +103,11 @@ class GenericKeeper(Keeper):
         for collection in (deleted_in(sandbox, home), files):
             for key in collection.ids(records.created, 0):
                 collection.remove(key)
-        for key in sandbox.records[home].ids(records.created, 0):
+        held = sandbox.records[home].ids(records.created, 0)
+        for key in held:
             sandbox.records[home].remove(key)
+        for key in held[-MAX_BURIED:]:
             bury(sandbox, home, key, {})
-        sandbox.counts.add(home, -sandbox.counts.get(home, 0))
         sandbox.counts.add((home, (), "unseen"), -sandbox.counts.get((home, (), "unseen"), 0))
         seeding.plant(sandbox, self._ledgers[model], written)
         sandbox.records.room.version += 1

@@ -69,14 +69,13 @@ class Ledger:
         home = self.home
         return {name for name in home.members if plain(name) in home.requested or name == home.id_member}
 
-    def fresh_id(self, store: Store, taken: Container[str | None] = (), *, reuses: bool = False) -> str:
-        """`reuses` allows the id of a deleted record."""
+    def fresh_id(self, store: Store, taken: Container[str | None] = ()) -> str:
         sandbox = store.sandbox
         for skipped in count():
             number = sandbox.counts.add(self.home.name)
             record_id = self.ids.numbered(number, sandbox.setup.seed) if skipped < MAX_SKIPPED else str(number)
             key = store.key(record_id)
-            if key not in store.rows and record_id not in taken and (reuses or key not in store.deleted):
+            if key not in store.rows and record_id not in taken and key not in store.deleted:
                 break
         return record_id
 

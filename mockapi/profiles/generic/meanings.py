@@ -148,6 +148,8 @@ class Meanings:
 
     def _member(self, words: list[str]) -> tuple[str, ...] | None:
         home, name = self.home, "".join(words)
+        if not name:
+            return None
         one = singular(name)
         bare = "".join(words[:-1]) if words[-1:] in (["id"], ["ids"], ["sid"], ["gid"]) else ""
         names = (name, one, name + "s", one + "id", one + "ids", one + "sid", "is" + name, name.removeprefix("is"))

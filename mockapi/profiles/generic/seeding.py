@@ -100,7 +100,7 @@ def fill(store: Store, ledger: Ledger, written: Written) -> list[Record]:
     least = {name: it for name, it in form.rules.create(form.fresh, {}, now).items() if name in home.required}
     inherited, taken, rows = ledger.inherited(store.parent), set(ids), []
     for record, given_id in zip(given, ids, strict=True):
-        record_id = "" if home.is_single else given_id or ledger.fresh_id(store, taken, reuses=True)
+        record_id = "" if home.is_single else given_id or ledger.fresh_id(store, taken)
         if isinstance(written, int):
             whole = ledger.ids.own_copy(record, record_id) | inherited
         else:

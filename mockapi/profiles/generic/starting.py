@@ -34,7 +34,7 @@ def starting(jobs: State, is_own: bool, first: Act | None) -> Act:
             sent = {name: it for name, it in sent.items() if name != jobs.home.id_member}
             record = jobs.job.started(store, record_id, jobs.blank(call, form, store, record_id, sent, None), call.now)
             row = jobs.store(call, store, record_id, record, sent, None)
-        if jobs.home.item is None:
+        if jobs.home.item is None:  # a fixture may make a job of a record that is only listed
             return jobs.shower(call.operation).reply(call, answer, store.parent, [row])
         path, view = jobs.location(call, store.parent, row[ID]), jobs.model.view(answer)
         links = dict.fromkeys(filter(_leads_to_job, view.names if view else ()), STAND_IN.decode() + path)
