@@ -13,7 +13,7 @@ DOCUMENT = Path(__file__).parent.parent / "examples/saas/openapi.yaml"
 SIZES, CALLS = (1_000, 100_000), 300
 QUERIES = {
     "One value": "status=open",
-    "A reference": "project_id=PROJECT",
+    "A reference": "project_id=p",
     "Two values, sorted": "status=open&status=done&sort=-points",
     "A range": "min_points=10&max_points=90",
     "A value and a range, sorted": "status=open&created_after=2020-01-01T00:00:00Z&sort=title",
@@ -21,18 +21,17 @@ QUERIES = {
 }
 
 
-def timed(server, token, query):
-    """The first page of a query, and then the median as its pages are walked, so that no answer is a cached one."""
-    times, cursor = [], None
+def walk(server, token, query):
+    """The milliseconds that each page takes. Each has a cursor of its own, so that no answer is a cached one."""
+    cursor = None
     for _ in range(CALLS):
         path, started = f"/tasks?limit=10&{query}" + (f"&cursor={cursor}" if cursor else ""), time.perf_counter()
         server.connection.request("GET", path, headers={"Authorization": f"Bearer {token}"})
         body = server.connection.getresponse().read()
-        times.append(time.perf_counter() - started)
+        yield (time.perf_counter() - started) * 1000
         page = json.loads(body)
         assert page["total"] > 20, query
         cursor = page["next_cursor"]
-    return times[0] * 1000, median(times[1:]) * 1000
 
 
 def main():
@@ -42,7 +41,9 @@ def main():
         server.connection.close()  # it may have been idle for too long
         rows = []
         for name, query in QUERIES.items():
-            (_, small), (first, large) = (timed(server, it.token, query.replace("PROJECT", "p")) for it in sandboxes)
+            # The two take turns, so that whatever else the machine is doing slows both alike.
+            (_, first), *pairs = zip(*(walk(server, it.token, query) for it in sandboxes), strict=True)
+            small, large = map(median, zip(*pairs, strict=True))
             rows.append((name, f"{small:.2f}", f"{large:.2f}", f"{large / small:.2f}", f"{first:.0f}"))
     table(["Filter", "Among 1,000, ms", "Among 100,000, ms", "Ratio", "First use among 100,000, ms"], rows)
     raise SystemExit(any(float(it[3]) > 2 for it in rows))

@@ -1,6 +1,6 @@
 """Members that hold other records' ids, and what becomes of a record when the one that it names is deleted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal
 
@@ -33,22 +33,10 @@ class Relation(Struct, frozen=True):
     on_delete: Literal["cascade", "detach", "keep"] = "cascade"
     """`detach` takes the id out of a list, and sets any other member to null."""
 
-    def children(self, records: Records, target_id: str) -> list[Record]:
-        return records[self.source].find(referring(self.member), target_id)
-
 
 class Relations:
     def __init__(self, relations: Iterable[Relation]) -> None:
         self._all = list(relations)
-
-    def of(self, source: str) -> list[Relation]:
-        return [it for it in self._all if it.source == source]
-
-    def dangling(self, records: Records, source: str, record: Record) -> Iterator[tuple[Relation, str]]:
-        """Each id in the record that leads nowhere."""
-        for relation in self.of(source):
-            ids = sorted(ids_in(record.get(relation.member)))
-            yield from ((relation, it) for it in ids if it not in records[relation.target])
 
     def delete(self, records: Records, name: str, record_id: str) -> dict[str, dict[str, Record]]:
         """Remove a record and all that depends on it. Gives what else was removed, by collection and id."""

@@ -69,8 +69,6 @@ class Collection:
         self._indexes: dict[SortKey, list[Position]] = {}
         self._passing: dict[SortKey, None] = {}
         self._last_number = 0
-        self.version = 0
-        """Changes whenever a record does."""
 
     def __len__(self) -> int:
         return len(self._records)
@@ -172,7 +170,6 @@ class Collection:
         self._set(record_id, number, record, size)
 
     def _set(self, record_id: str, number: int, record: Record | None, size: int) -> None:
-        self.version += 1
         self._room.version += 1
         self._room.bytes += size - self._sizes.pop(number, 0)
         old = self._records.pop(number, None)
