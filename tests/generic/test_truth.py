@@ -285,3 +285,23 @@ def test_an_expansion_that_multiplies_is_refused(serve, monkeypatch):
     api = serve(paths, {"Node": node}, records={"nodes": [{"id": "a", "node_ids": ["a"] * 9}]})
 
     assert [api.get(f"/nodes?expand=nodes.nodes{it}").status_code for it in ("", ".nodes")] == [200, 400]
+
+
+def test_no_time_of_a_new_record_is_from_before_it_was_made(serve):
+    old = TIME | {"example": "2019-05-24T17:18:28Z"}
+    made = serve(collection("/keys", thing(id=TEXT, name=TEXT, date_sent=old, expires_at=old), NAMED)).post("/keys", {})
+
+    assert (made.json["date_sent"], made.json["expires_at"]) == (START, "2030-03-31T09:00:00Z")
+
+
+def test_included_holds_the_records_that_relationships_name(serve):
+    user = thing(id=TEXT, type=TEXT, attributes=NAMED)
+    post = thing(id=TEXT, relationships=thing(author=thing(data=thing(type=TEXT, id=TEXT))))
+    paths = collection("/users", user) | collection(
+        "/posts", post, query={"include": TEXT}, page={"included": many(user)}
+    )
+    ann = {"id": "u1", "type": "users", "attributes": {"name": "Ann"}}
+    by_ann = {"relationships": {"author": {"data": {"type": "users", "id": "u1"}}}}
+    api = serve(paths, records={"users": [ann, {"id": "u2"}], "posts": [by_ann, by_ann]})
+
+    assert [api.get(f"/posts{it}").json["included"] for it in ("?include=author", "")] == [[ann], []]

@@ -5,10 +5,11 @@ from itertools import islice
 from mockapi.core.errors import ApiError
 from mockapi.core.wording import plain
 from mockapi.profiles.generic.ledger import Ledger
-from mockapi.profiles.generic.moulds import Mould
+from mockapi.profiles.generic.moulds import Mould, bare
 from mockapi.profiles.generic.seeding import opened
 from mockapi.profiles.generic.shapes import singular
 from mockapi.profiles.generic.store import ID, Parent
+from mockapi.resources.fields import Field, text_of
 from mockapi.resources.relations import ids_in
 from mockapi.resources.selection import Selection
 from mockapi.sandbox.records import Record
@@ -51,6 +52,17 @@ class Expander:
                 found[member] = shown if is_many else next(iter(shown), None)
         return found
 
+    def included(self, ledger: Ledger, rows: list[Record], names: list[str]) -> list[Record]:
+        """As JSON:API has it: each record that the named `relationships` lead to, once."""
+        found: dict[tuple[str, str], Record] = {}
+        links = (it for name in names for row in rows for it in Field(("relationships", name, "data")).values(row))
+        for link in islice((it for it in links if type(it) is dict), MAX_IN_ANSWER):
+            kind, record_id = str(link.get("type")), text_of(link.get("id"))
+            if (kind, record_id) not in found and (target := ledger.home.called(singular(plain(kind)))):
+                for row in self._known(ledger.others[target], [record_id]):
+                    found[kind, record_id] = bare(row)
+        return list(found.values())
+
     def _related(self, ledger: Ledger, row: Record, name: str) -> Related | None:
         home, member = ledger.home, ledger.home.by_plain_name.get(name)
         if (child := ledger.children.get(name)) and member in ledger.live:
@@ -64,7 +76,11 @@ class Expander:
             return None
         member = named[0].member if named else member or ""
         other, value = ledger.others[target], row.get(member)
-        store = opened(self._sandbox, other, self._parent[: target.depth])
         ids = [min(ids) for it in (value if type(value) is list else [value])[:MAX_IN_MEMBER] if (ids := ids_in(it))]
-        known = [it for it in ids if store.get(it) or (target.setup.samples and not store.is_deleted(it))]
-        return other, [store.get(it) or other.sample_of(store, it) for it in known], home.field((member,)).is_many
+        return other, self._known(other, ids), home.field((member,)).is_many
+
+    def _known(self, ledger: Ledger, ids: list[str]) -> list[Record]:
+        """What reading each id would give, if that is not 404."""
+        store = opened(self._sandbox, ledger, self._parent[: ledger.home.depth])
+        known = [it for it in ids if store.get(it) or (ledger.home.setup.samples and not store.is_deleted(it))]
+        return [store.get(it) or ledger.sample_of(store, it) for it in known]

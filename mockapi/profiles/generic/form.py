@@ -6,15 +6,20 @@ from typing import Any
 import msgspec
 
 from mockapi.core.errors import ApiError
+from mockapi.core.time import DAY
 from mockapi.core.wording import plain
 from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.moulds import HIDDEN
 from mockapi.profiles.generic.newness import ENDED, as_new, cleared, is_state
 from mockapi.profiles.generic.shapes import body_schema, options, schema_at
 from mockapi.resources import forms
+from mockapi.resources.fields import Field
 from mockapi.sandbox.records import Record
 from mockapi.spec import Operation
+from mockapi.spec.moments import role_of
 
+LASTS = 30 * DAY
+"""Until a new record expires or falls due, where the server says when."""
 _RULES = {"maxLength": 1, "maximum": 1, "maxItems": 1, "minLength": -1, "minimum": -1, "minItems": -1}
 _RULES |= {"enum": 0, "pattern": 0}
 """1 where a larger figure allows more, and -1 where a smaller one does."""
@@ -46,7 +51,13 @@ class Form:
             for default in (schemas.flat(home.members[name]).get("default"), schemas.flat(it).get("default"))
             if default is not None
         }
-        self.rules = forms.Form(None, defaults | dict(home.setup.initial), *home.stamps, home.stamp)
+        defaults |= home.setup.initial
+        # No other time of a new record is from before it was made, as its sample's would be.
+        own = (it for it, value in self.fresh.items() if value and it not in (*defaults, *home.stamps[1]))
+        roles = {it: role_of(it, is_time=True) for it in own if home.field((it,)) == Field((it,), "time")}
+        created = {*home.stamps[0], *(it for it, role in roles.items() if role != "born")}
+        self._ahead = {it: LASTS for it, role in roles.items() if role == "future"}
+        self.rules = forms.Form(None, defaults, tuple(sorted(created)), home.stamps[1], self._stamp)
         self.fresh = {name: it for name, it in self.fresh.items() if name not in self.rules.defaults}
         self.needed = {name: it for name, it in self.needed.items() if name not in self.rules.defaults}
 
@@ -107,6 +118,9 @@ class Form:
         if member is None and short in home.requested and (name in self._secret or not home.is_open):
             return HIDDEN + short if name not in self._secret or short.endswith("id") else None
         return None if name in self._secret and member == name else member or (name if home.is_open else None)
+
+    def _stamp(self, member: str, now: int) -> Any:
+        return self.home.stamp(member, now + self._ahead.get(member, 0))
 
     def _is_milestone(self, name: str, value: Any) -> bool:
         """A state, or a flag such as `archived`."""

@@ -93,6 +93,7 @@ class Lister:
         records = self.shower.records(call, self.view, store.parent, page.rows)
         body = replaced(self.envelope.sample, self.view.place, records)
         body = self.envelope.filled(body, facts, call.sandbox.setup.odd_pages)
+        body = self.shower.with_included(call, body, store.parent, page.rows)
         headers = dict.fromkeys(self._totals, str(total)) | self._link(answer, facts)
         may_keep = bool(page.rows) and not (doubts or criteria.is_timed or answer.is_stream)
         return answer.reply(records if answer.is_stream else body, headers), may_keep

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from mockapi.answers.answers import Answer
 from mockapi.core.reply import Reply
@@ -53,7 +54,13 @@ class Shower:
         view = self.ledger.model.view(answer)
         if view is None:
             return answer.reply(answer.value(call.sandbox.setup.seed), headers)
-        return answer.reply(view.wrap(self.records(call, view, parent, rows)), headers)
+        body = view.wrap(self.records(call, view, parent, rows))
+        return answer.reply(self.with_included(call, body, parent, rows) if view.place else body, headers)
+
+    def with_included(self, call: Call, envelope: Any, parent: Parent, rows: list[Record]) -> Any:
+        if type(envelope) is not dict or type(envelope.get("included")) is not list:
+            return envelope
+        return envelope | {"included": Expander(call.sandbox, parent).included(self.ledger, rows, self.asked(call)[1])}
 
     def records(self, call: Call, view: View, parent: Parent, rows: list[Record]) -> list[Record]:
         fields, expand = self.asked(call) if self._may_ask else ([], [])
