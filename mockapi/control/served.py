@@ -10,6 +10,7 @@ from mockapi.engine.route import Route
 from mockapi.fixture.model import ErrorShape
 from mockapi.limits.template import variables
 from mockapi.spec import operations_in
+from mockapi.spec.files import collector_paused
 from mockapi.spec.media import essence
 
 ALWAYS = ("invalid_request", "not_found")
@@ -22,6 +23,7 @@ KNOWN = {"code": "string", "message": "string", "detail": "string", "status": "i
 """The variables that every error has, and their types."""
 
 
+@collector_paused()
 def served_document(engine: Engine) -> dict[str, Any]:
     """The mocked API's document, with each answer and refusal that the mock can add to an operation."""
     profile, document = engine.profile, engine.profile.document.published()
