@@ -1,6 +1,7 @@
 """An app in this process, driven through Flask's test client and the real control client."""
 
 import json
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -83,3 +84,12 @@ def schemathesis(server, config, folder, *options, document="/_mock/openapi.json
     command += [server.url + document, "--seed", "1", "--generation-database", "none", *options]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+def with_packages(project, folder):
+    """A copy of a Node project in `folder`, with its packages installed."""
+    shutil.copytree(project, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
+    subprocess.run(
+        ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"], cwd=folder, check=True
+    )
+    return folder

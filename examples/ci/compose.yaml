@@ -1,6 +1,6 @@
 services:
   mockapi:
-    image: OWNER/mockapi:0.1
+    image: OWNER/mockapi:0.2
     environment:
       MOCKAPI_TARGET: openapi.yaml
       MOCKAPI_LIMIT: 60/minute

@@ -5,7 +5,7 @@ jobs:
     runs-on: ubuntu-latest
     services:
       mockapi: # the job starts once the image's health check passes
-        image: OWNER/mockapi:0.1
+        image: OWNER/mockapi:0.2
         env:
           MOCKAPI_TARGET: hosttracker
         ports: ["8000:8000"]

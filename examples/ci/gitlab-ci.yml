@@ -1,7 +1,7 @@
 contract-tests:
   image: python:3.15
   services:
-    - name: OWNER/mockapi:0.1
+    - name: OWNER/mockapi:0.2
       alias: mockapi
       variables:
         MOCKAPI_TARGET: hosttracker

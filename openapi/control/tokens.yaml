@@ -45,6 +45,7 @@ schemas:
   TokenKind: {enum: [api, access, refresh, code, device], description: "`api` is a sandbox's own token. The rest are OAuth's."}
   TokenChoice:
     type: object
+    not: {title: Give either token or kinds., required: [token, kinds]}
     additionalProperties: false
     properties:
       kinds: {type: array, minItems: 1, maxItems: 5, items: {$ref: "#/components/schemas/TokenKind"}, description: "The default is `[access]`."}

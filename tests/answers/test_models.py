@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 from mockapi.control.launch import launch
 from tests.answers.shapes import COUNT, SSE, TEXT, array, events, post, record
-from tests.support import ROOT, write
+from tests.support import ROOT, with_packages, write
 
 HERE = Path(__file__).parent
 ASK = {"model": "small", "messages": [{"role": "user", "content": "Hello"}]}
@@ -125,8 +124,7 @@ def test_anthropic_s_sdk_assembles_a_message(tmp_path):
 
 @pytest.mark.external
 def test_the_node_sdk_meets_a_cut_stream_and_assembles_whole_ones(server, sandbox, tmp_path):
-    shutil.copytree(HERE / "js", tmp_path, dirs_exist_ok=True)
-    subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=tmp_path, check=True)
+    with_packages(HERE / "js", tmp_path)
     sandbox.inject(after_events=3, drop="close")
 
     seen = json.loads(subprocess.check_output(["node", "read.js", f"{server.url}/v1", sandbox.token], cwd=tmp_path))

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
@@ -17,7 +16,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
 from tests.dialects.conftest import VENDORS, statuses
-from tests.support import InProcess, write
+from tests.support import InProcess, with_packages, write
 
 with warnings.catch_warnings(action="ignore"):
     import discord
@@ -216,8 +215,7 @@ def test_discords_buckets_are_by_route_and_major_parameter(tmp_path):
 
 @pytest.mark.external
 def test_octokit_and_shopifys_own_client(live, tmp_path):
-    shutil.copytree(Path(__file__).parent / "js", tmp_path, dirs_exist_ok=True)
-    subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=tmp_path, check=True)
+    with_packages(Path(__file__).parent / "js", tmp_path)
     urls = {
         f"{it.upper()}_MOCK": live(VENDORS, "--dialect", it, "--limit", "50/hour").url for it in ("github", "shopify")
     }

@@ -1,5 +1,9 @@
+import pytest
+
 from mockapi.control.launch import launch
 from tests.support import schemathesis
+
+pytestmark = pytest.mark.external
 
 
 def test_schemathesis_finds_nothing_in_the_control_api(tmp_path):

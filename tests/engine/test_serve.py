@@ -152,7 +152,7 @@ def test_a_worker_does_not_outlive_its_master_though_an_answer_is_held():
             raw(process.server)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+@pytest.mark.external  # it moves a gigabyte, and reads Linux's /proc
 def test_memory_is_flat_over_500_rounds_of_filling_and_deleting_a_sandbox(capped):
     def resident():
         return int(Path(f"/proc/{worker_of(process)}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -10,13 +9,6 @@ from tempfile import mkdtemp
 import pytest
 
 from tests.support import ROOT
-
-
-def installed(project, folder):
-    """A copy of a Node project, with its packages."""
-    shutil.copytree(project, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
-    subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    return folder
 
 
 @dataclass

@@ -16,8 +16,7 @@ from threading import Thread
 import pytest
 import requests
 
-from tests.judge.conftest import installed
-from tests.support import ROOT
+from tests.support import ROOT, with_packages
 
 pytestmark = pytest.mark.external
 
@@ -26,7 +25,7 @@ EXAMPLES = ROOT / "examples/check"
 
 @pytest.fixture(scope="module")
 def js_folder(tmp_path_factory):
-    return installed(EXAMPLES, tmp_path_factory.mktemp("js"))
+    return with_packages(EXAMPLES, tmp_path_factory.mktemp("js"))
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.judge.conftest import installed
 from tests.judge.test_verdicts import DEPOT
-from tests.support import ROOT
+from tests.support import ROOT, with_packages
 
 pytestmark = pytest.mark.external
 
@@ -19,7 +18,7 @@ DUPLICATES = {"write-then-error": {"duplicate-write"}, "write-then-reset": {"dup
 
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):
-    return ["--", "node", installed(REAL, tmp_path_factory.mktemp("real")) / "clients.js"]
+    return ["--", "node", with_packages(REAL, tmp_path_factory.mktemp("real")) / "clients.js"]
 
 
 def verdicts(ran):

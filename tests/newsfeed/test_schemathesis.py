@@ -1,5 +1,9 @@
+import pytest
+
 from mockapi.control.launch import launch
 from tests.support import START, schemathesis
+
+pytestmark = pytest.mark.external
 
 CONFIG = "examples/schemathesis/newsfeed.toml"
 

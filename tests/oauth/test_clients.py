@@ -1,7 +1,6 @@
 """Real OAuth clients, over real HTTP."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from joserfc import jwt
 from joserfc.jwk import KeySet
 
 from tests.oauth.conftest import CALLBACK, NOTES, VERIFIER
+from tests.support import with_packages
 
 
 @pytest.fixture
@@ -56,8 +56,7 @@ def test_authlib_logs_in_by_discovery_with_pkce_and_gets_a_signed_id_token(sandb
 
 @pytest.mark.external
 def test_openid_client_for_node_passes_its_run(sandbox, tmp_path):
-    shutil.copytree(Path(__file__).parent / "js", tmp_path, dirs_exist_ok=True)
-    subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=tmp_path, check=True)
+    with_packages(Path(__file__).parent / "js", tmp_path)
     environment = os.environ | {"MOCKAPI_URL": sandbox.url, "SANDBOX": sandbox.id, "SECRET": sandbox.token}
     command = ["node", "--test", "--test-reporter=tap", "client.test.js"]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

@@ -4,6 +4,8 @@ from mockapi.control.launch import launch
 from tests.support import START, schemathesis
 from tests.zactonz.client import CALLS
 
+pytestmark = pytest.mark.external
+
 CONFIG = "examples/schemathesis/zactonz.toml"
 CONFORMANCE = (
     "status_code_conformance,content_type_conformance,response_headers_conformance,response_schema_conformance"

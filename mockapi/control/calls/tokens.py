@@ -49,8 +49,6 @@ def revoke_tokens(asked: Asked) -> Any:
 def _end(asked: Asked, *, revoke: bool) -> Any:
     ring, body = keyring(asked.sandbox), asked.body
     ending = Ending(revoke, body.get("kinds", ["access"]), body.get("token"), body.get("after", 0))
-    if {"token", "kinds"} <= body.keys():
-        raise bad_field("kinds", "Give either token or kinds.")
     if "token" in body and not ring.meant(ending):
         raise bad_field("token", "It is not one of this sandbox's tokens. GET its /tokens to see them.")
     if "after" in body and len(ring.endings) >= MAX_ENDINGS:
