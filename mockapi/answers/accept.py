@@ -48,4 +48,6 @@ def _are_akin(asked: str, offered: str) -> bool:
     """Two vendors' types, such as `vnd.a.v1+json` and `vnd.a.v2+json`, are not."""
     if is_stream(asked) or is_stream(offered):
         return all(is_stream(it) and essence(it) != SSE and "seq" not in it for it in (asked, offered))
+    if not closeness(essence(offered) + asked[len(asked.partition(";")[0]) :], offered):  # its parameters still count
+        return False
     return is_json(asked) and is_json(offered) and JSON in (essence(asked), essence(offered))

@@ -79,7 +79,11 @@ class Answer:
         if self.is_stream:
             reply = self.streamed(self.streamer.given(value))
         else:
-            body = write_body(value, self.media_type, self.schema, self.schemas) if self.media_type else b""
+            body = (
+                write_body(value, self.media_type, self.schema, self.schemas, self.content.get("encoding"))
+                if self.media_type
+                else b""
+            )
             reply = Reply(body, self.status, self.media_type, dict(self.headers) if headers else self.headers)
         for name, text in (headers or {}).items():
             reply.set_header(name, text)
@@ -168,7 +172,8 @@ class Answer:
         written = {name: it for name, it in examples_of(self.content, "serializedValue").items() if type(it) is str}
         if self.is_stream:
             return written
-        return {} if is_json(self.media_type or JSON) else {name: it.encode() for name, it in written.items()}
+        is_text = not is_json(self.media_type or JSON)  # a link inside JSON may have been led back to the mock
+        return {name: it.encode() for name, it in written.items() if is_text or parsed(it) == self.examples.get(name)}
 
     @cached_property
     def _echo(self) -> Echo:

@@ -66,8 +66,12 @@ class Events:
             return [self._start + it.strip().encode() + b"\n" for it in parts if it.strip()]
         if not re.search(r"(?m)^(data|event|id|retry|):", text):
             return [{"data": text}]
-        blocks = re.sub(_BREAK, "\n", text).split("\n\n")
-        return [it.strip("\n").encode() + b"\n\n" for it in blocks if it.strip()]
+        events = [b""]  # a comment or a `retry:` is no event, and leaves with the next one
+        for block in filter(str.strip, re.sub(_BREAK, "\n", text).split("\n\n")):
+            events[-1] += block.strip("\n").encode() + b"\n\n"
+            events += [b""] if re.search("(?m)^(data|event)\\b", block) else []
+        *whole, rest = events
+        return [*whole[:-1], whole[-1] + rest] if whole else [rest]
 
     def read(self, event: Any) -> Any:
         if type(event) is not bytes:

@@ -8,6 +8,7 @@ from mockapi.core.wording import plain
 from mockapi.spec.schemas import Schemas
 
 STATUSES = ("status", "statuscode", "httpstatus", "httpstatuscode")
+RETRY_FLAGS = ("retryable", "retriable", "shouldretry", "isretryable", "canretry", "transient")
 
 # The most telling first, and without case or punctuation.
 _BY_STATUS = {
@@ -26,7 +27,7 @@ _BY_STATUS = {
     415: "mediatype contenttype unsupported",
     422: "unprocessable validation invalidrequest invalidargument invalidparam invalidinput badrequest invalid",
     429: "ratelimit toomany throttl slowdown exhausted quota limitexceeded",
-    500: "internal servererror apierror unexpected",
+    500: "internal servererror apierror unexpected backend server",
     501: "notimplemented unimplemented",
     502: "badgateway upstream",
     503: "unavailable overloaded maintenance",
@@ -56,7 +57,8 @@ def meaning(schemas: Schemas, schema: Any, name: str, status: int, code: str = "
         return None
     values = {plain(str(it)): it for it in listed if schemas.fits(it, schema, "response")}
     own = [f"^{plain(code)}$", *_BY_CODE.get(code, "").split(), rf"(?<!\d){status}(?!\d)"]
-    for word in (*own, *_BY_STATUS.get(status, "").split(), *_BY_STATUS[400 if status < 500 else 500].split()):
+    usual = 400 if status < 500 else 500
+    for word in (*own, *_BY_STATUS.get(status, "").split(), *_BY_STATUS[usual].split(), f"^{usual}$"):
         if found := [it for it in values if re.search(word, it)]:
             return values[min(found, key=len)]
     neutral = (it for word in _NEUTRAL.split() for text, it in values.items() if re.search(word, text))
@@ -72,6 +74,8 @@ def truthful(schemas: Schemas, schema: Any, value: Any, status: int, is_made: bo
         }
     if type(value) is list:
         return [truthful(schemas, schemas.items(schema), it, status, is_made, name) for it in value]
+    if type(value) is bool and plain(name) in RETRY_FLAGS:
+        return status in (408, 425, 429) or status >= 500
     is_phrase = name in _PHRASED and type(value) is str and (is_made or value in PHRASES.values())
     if is_phrase and schemas.fits(phrase := PHRASES.get(status, value), schema, "response"):
         return phrase

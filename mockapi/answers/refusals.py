@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from mockapi.answers.answers import Answer, Answers
+from mockapi.answers.meanings import RETRY_FLAGS
 from mockapi.core.reply import PHRASES, Reply
 from mockapi.core.wording import plain
 from mockapi.spec import Operation
@@ -104,6 +105,8 @@ def _choices(name: str, model: Any, facts: dict[str, Any]) -> tuple[Any, ...]:
         return (facts.get("field") or facts.get("errors", [{}])[0].get("field") or None,)
     if name in _FIELDS_IN_A_LIST:
         return (facts.get("field"),)
+    if name in RETRY_FLAGS:
+        return (model,)
     if name == "retryafter":
         return (int(facts["wait"]) if str(facts["wait"]).isdecimal() else None,)
     return ({"title": PHRASES.get(facts["status"]), "success": False, "ok": False, "global": False}.get(name),)

@@ -13,6 +13,7 @@ from mockapi.answers.echo import Echo
 from mockapi.answers.events import Events, parsed
 from mockapi.answers.variety import Variety, samples_by_kind
 from mockapi.core.reply import Stream
+from mockapi.core.wording import plain
 from mockapi.fixture.pinned import Streams
 from mockapi.handlers.call import Call
 from mockapi.spec import Operation
@@ -23,8 +24,9 @@ from mockapi.spec.texts import believable
 
 USUAL_COUNT = 5
 MOST_DISTINCT = 100
-_LAST = "done|end|stop|complete|finish|close"
-_FIRST = "start|begin|created|open|connected"
+_LAST = "done|end(ed)?|stop(ped)?|completed?|finish(ed)?|closed?"
+_FIRST = "start(ed)?|begin|created|open(ed)?|connected"
+_END_FLAG = "(is)?(done|finished|final|last|completed?)"
 
 
 class Script(Struct, frozen=True):
@@ -71,6 +73,11 @@ class Streamer:
         found = ((n, self.events.problem(it)) for n, it in enumerate(script.events, 1))
         return next((f"Event {number}: {problem}" for number, problem in found if problem), None)
 
+    def can_carry(self, records: list[Any]) -> bool:
+        """Whether a list's records are this stream's events, and not only what its JSON answer holds."""
+        is_its_own = self.events.is_sse and self.example() is not None and not self.events.schema
+        return not (is_its_own or self.problem(self.given(records)))
+
     def example(self) -> Script | None:
         """The first that fits."""
         whole = self._schemas.flat(self._content.get("schema"))
@@ -115,11 +122,21 @@ class Streamer:
         else:
             sampler.use_examples = False
             values = [first, *(sampler.sample(events.schema, "text") for _ in range(size - 1))]
+        values = [self._flagged(it, number == len(values)) for number, it in enumerate(values, 1)]
         if not events.is_sse:
             return Script(values, count)
         values = [self._plain(it) if events.has_fields and type(it) is dict else {"data": it} for it in values]
         numbered = self._setup.ids is not False and not any(events.problem(it | {"id": "1"}) for it in values[:20])
         return Script(values, count, numbered)
+
+    def _flagged(self, event: Any, is_last: bool) -> Any:
+        """A flag such as `done` is true on the last event only."""
+        if type(event) is not dict:
+            return event
+        flagged = event | {
+            name: is_last for name, it in event.items() if type(it) is bool and re.fullmatch(_END_FLAG, plain(name))
+        }
+        return flagged if self._schemas.fits(flagged, self.events.schema, "response") else event
 
     def _kinds(self, sampler: Sampler) -> list[Any]:
         """An event of each alternative. Errors are for faults to send."""
@@ -190,5 +207,6 @@ def _label(value: Any) -> str:
 
 def _place(event: Any) -> int:
     """-1 for one that opens a stream, 1 for one that closes it, and 0 for the rest."""
-    is_first, is_last = (bool(re.search(rf"(?i)(?<![a-z])({it})", _label(event))) for it in (_FIRST, _LAST))
+    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", _label(event)).lower()
+    is_first, is_last = (bool(re.search(rf"(?<![a-z])({it})(?![a-z])", words)) for it in (_FIRST, _LAST))
     return is_last - is_first

@@ -36,8 +36,13 @@ def conclude(result: Result, reported: Sequence[Finding], profile: Profile, dead
     if not (scenario.plain or result.refusals or (needs_no_refusal and result.attempts)):
         result.skipped = "The command never reached the fault."
         return
+    pages = [it["page"] for it in result.attempts if it["page"]] if scenario.action == "list" else []
+    if result.status == SUCCEEDED and pages and not any(it["next"] for it in pages):
+        result.skipped = "The command's search or range left only one page. Filter by a member's value, or not at all."
+        return
     if scenario.plain or (scenario.setup and not scenario.faults):
-        ending = _healthy_ending(result) if result.requests else _no_calls(result, reported)
+        has_calls = result.requests and not any(it["rule"] == "no-calls" for it in reported)
+        ending = _healthy_ending(result) if has_calls else _no_calls(result, reported)
     elif result.status is None:
         ending = _still_running(result, profile.fixture, deadline)
     elif result.status == REPORTED_ERROR:

@@ -13,20 +13,21 @@ current: ContextVar[Transaction | None] = ContextVar("transaction", default=None
 class Transaction:
     """A block whose changes are undone if it raises. An inner block's changes stand only if the outer's do."""
 
-    __slots__ = ("_outer", "afterwards", "undo")
+    __slots__ = ("_outer", "afterwards", "is_open", "undo")
 
     def __enter__(self) -> Self:
         self.undo: list[Step] = []
         self.afterwards: list[Step] = []
-        self._outer = current.get()
+        self._outer, self.is_open = current.get(), True
         current.set(self)
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         current.set(outer := self._outer)
+        self.is_open = False  # a task that was started inside it may go on, and still sees it
         if failure:
             self.roll_back()
-        elif outer:
+        elif outer and outer.is_open:
             outer.undo += self.undo
             outer.afterwards += self.afterwards
         else:
@@ -45,13 +46,13 @@ class Transaction:
 
 def on_undo[*Arguments](action: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
     """Outside a transaction, a change simply stands."""
-    if transaction := current.get():
+    if (transaction := current.get()) and transaction.is_open:
         transaction.undo.append((action, arguments))
 
 
 def on_commit[*Arguments](action: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
     """For what cannot be undone, such as sending a webhook: it is done once the outermost transaction stands."""
-    if transaction := current.get():
+    if (transaction := current.get()) and transaction.is_open:
         transaction.afterwards.append((action, arguments))
     else:
         action(*arguments)

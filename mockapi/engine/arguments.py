@@ -12,6 +12,7 @@ from mockapi.engine.profile import Profile
 from mockapi.spec import MalformedBody, NoRoute, Operation, Request, WrongMethod, parse_json
 from mockapi.spec.media import FORM, essence, is_json, parse_form, parse_query
 
+FLAGS = {"1": "true", "0": "false"}
 TOKEN = "token"
 """Slack's document makes it a required argument, though a token in `Authorization` does as well."""
 
@@ -35,9 +36,13 @@ def as_declared(request: Request, profile: Profile, token: str | None) -> Reques
             arguments = query | (_members(body) if body and is_json(sent) else parse_form(request))
         except MalformedBody:
             return request
+        members = operation.schemas.members(content.get(FORM, {}).get("schema", {}))
+        for name, schema in (members | {it.name: it.schema for it in operation.parameters}).items():
+            if name in arguments and operation.schemas.types(schema) == {"boolean"}:
+                arguments[name] = [FLAGS.get(it, it) for it in arguments[name]]
         query = {name: it for name, it in arguments.items() if places.get(name) == "query" or not content}
         form = {name: it for name, it in arguments.items() if name not in query}
-        if token and content and TOKEN in operation.schemas.members(content[FORM].get("schema", {})):
+        if token and content and TOKEN in members:
             form.setdefault(TOKEN, [token])
         body = urlencode(form, doseq=True).encode()
         headers |= {"content-type": FORM, "content-length": str(len(body))}

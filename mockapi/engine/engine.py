@@ -1,10 +1,12 @@
 """The request path."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Generator
 from typing import Any
+lazy import asyncio
 lazy import logging
 
 from msgspec import json
+from msgspec.structs import astuple
 
 from mockapi.core.delivery import Connection
 from mockapi.core.errors import ApiError
@@ -39,7 +41,7 @@ class Engine:
         self.responders = Responders(profile, self.settings, self.sandboxes)
         self.sandboxes.follow(profile.fixture, self.responders.populate)
         self.identifier = access.Identifier(profile, self.sandboxes, strict_auth=self.settings.strict_auth)
-        self.transcript = Transcript(profile.document.schemes.values(), self.sandboxes.by_token)
+        self.transcript = Transcript(profile.document, self.sandboxes.by_token)
         self.log: Callable[[Sandbox, Entry], None] | None = None
         self._idempotency_header = header_key((profile.fixture.idempotency or Idempotency()).header)
 
@@ -78,6 +80,11 @@ class Engine:
         try:
             with Transaction() as transaction:
                 _accept(exchange, await pending, transaction)
+        except asyncio.CancelledError:
+            _fail(exchange, ApiError("internal_error", f"The handler of {exchange.operation.id} was cancelled."))
+            if (task := asyncio.current_task()) and task.cancelling():
+                _at_once(self._finish(exchange))
+                raise
         except Exception as error:
             _fail(exchange, error)
         return self._finish(exchange)
@@ -115,13 +122,23 @@ class Engine:
         metering.reserve(exchange)
         request = Request(method.upper(), path, query, headers, b"" if body is None else json.encode(body))
         reply = self.answer(request, exchange.connection)
-        return _at_once(reply) if isinstance(reply, Reply) else _when_ready(reply)
+        return (
+            _at_once(reply) if isinstance(reply, Reply) else asyncio.create_task(_when_ready(reply), eager_start=True)
+        )
+
+
+class Invoked(Reply):
+    """A handler may await any call that it makes, since one that would have waited can be refused at once."""
+
+    def __await__(self) -> Generator[None, None, Reply]:
+        yield from ()
+        return self
 
 
 def _at_once(reply: Reply) -> Reply:
     if reply.delivery:
         reply.delivery.finish()
-    return reply
+    return Invoked(*astuple(reply))
 
 
 async def _when_ready(pending: Awaitable[Reply]) -> Reply:

@@ -79,7 +79,7 @@ async def _pieces(
                 if mishap and (log.events == mishap.after or is_last):
                     yield mishap.pause
                     if mishap.drop == "garble":
-                        log.ended, piece = "garble", piece.rstrip()[: -max(1, len(piece) // 4)] + ending
+                        log.ended, piece = "garble", _garbled(piece, ending)
                     elif mishap.drop or mishap.last_event:
                         log.ended = mishap.drop or "error"
                         yield _kept(detail, mishap.last_event or piece[: len(piece) // 2 * (log.ended == "truncate")])
@@ -95,6 +95,13 @@ async def _pieces(
             logging.getLogger("mockapi").error("%s", printable(str(error)))
         log.ended = "broken"
         yield Delivery(drop="close")
+
+
+def _garbled(event: bytes, ending: bytes) -> bytes:
+    """Without the last quarter of its data."""
+    start = event.rfind(b"data:") + 5 if ending == b"\n\n" else 0
+    data = event[start:].partition(b"\n")[0].rstrip()
+    return event[:start] + data[: len(data) * 3 // 4] + ending
 
 
 def _kept(detail: Detail, piece: bytes) -> bytes:

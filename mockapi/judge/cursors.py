@@ -133,13 +133,14 @@ def _stopped_at_an_empty_page(asks: Sequence[Ask]) -> Finding | None:
 def _went_past_the_last(asks: Sequence[Ask], cursors: set[str], callers: int | None) -> Finding | None:
     """To ask for the page after the last by its number, and get none, is a fair way to find the end."""
     last: Entry | None = None
-    opens_with_a_blank = any(it in asks[0].inputs for it in cursors)
+    opens_with_a_blank = False
     fetched: Counter[Filters] = Counter()
     for ask in asks:
         inputs = frozenset(ask.inputs.items())
         fetched[inputs] += bool(ask.page)
-        is_blank = not opens_with_a_blank and any(ask.inputs.get(it, "-").lower() in NO_CURSOR for it in cursors)
-        if last and (is_blank or (callers and cursors and fetched[inputs] > callers)):
+        is_blank = any(ask.inputs.get(it, "-").lower() in NO_CURSOR for it in cursors)
+        opens_with_a_blank |= is_blank and not last
+        if last and ((is_blank and not opens_with_a_blank) or (callers and cursors and fetched[inputs] > callers)):
             message = f"{name(last)} sent its last page, and the client asked for another. It should stop there."
             return finding("lost-page", True, message, [last.id, ask.entry.id])
         if ask.page and ask.page[1] is None:

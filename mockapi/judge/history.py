@@ -1,6 +1,8 @@
 """A journal read as attempts: which call repeats which refusal."""
 
+import re
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from heapq import heappop, heappush
 
 from msgspec import Struct
@@ -11,6 +13,10 @@ from mockapi.judge.refusal import Refusal, oauth_of, read_refusal
 from mockapi.sandbox.journal import Entry
 
 READS = frozenset({"GET", "HEAD", "OPTIONS"})
+PER_ATTEMPT = (
+    r"(?i)(_+|_?(t|ts|cb|rand(om)?|attempt|retry)|[\w-]*(timestamp|nonce|sig(nature)?|cache[\w-]*|request_?id))="
+)
+"""Parameters that a client makes anew for each attempt, and that do not make it another call."""
 TIMER_SLACK = 20_000
 """Timers fire a little early."""
 
@@ -63,7 +69,12 @@ class History(Struct):
 
 def target(entry: Entry) -> Hashable:
     """Who asked for what, whatever the body. With a fresh credential it is another call."""
-    return entry.token, tuple(entry.secrets), entry.method, entry.path, entry.query
+    return entry.token, tuple(entry.secrets), entry.method, entry.path, entry.query and _asked(entry.query)
+
+
+@lru_cache(maxsize=1024)
+def _asked(query: str) -> tuple[str, ...]:
+    return tuple(sorted(it for it in query.split("&") if not re.match(PER_ATTEMPT, it)))
 
 
 def is_write(entry: Entry) -> bool:

@@ -10,6 +10,7 @@ from mockapi.core.time import real_time
 from mockapi.core.wording import printable
 from mockapi.engine.engine import Engine
 from mockapi.judge.finding import MAX_CITED, finding
+from mockapi.judge.refusal import oauth_of
 from mockapi.sandbox.journal import Entry
 from mockapi.sandbox.sandbox import Sandbox
 
@@ -19,11 +20,15 @@ MOST_STRAYS = 100
 
 def missed_marks(engine: Engine, sandbox: Sandbox, origin: str) -> list[Finding]:
     if not sandbox.journal.total:
-        return [finding("no-calls", True, f"The journal is empty. {_where_calls_went(engine, sandbox, origin)}")]
+        advice = f"No call went to the default sandbox either. Give the client the base URL {origin} and"
+        where = _strays(engine, sandbox) or f"{advice} this sandbox's token."
+        return [finding("no-calls", True, f"The journal is empty. {where}")]
+    if all("endpoint" in oauth_of(it) for it in sandbox.journal.entries) and (strays := _strays(engine, sandbox)):
+        return [finding("no-calls", True, f"The client got a token, and made no call with it. {strays}")]
     return [*_unused_faults(sandbox), *_bad_calls(engine, sandbox)]
 
 
-def _where_calls_went(engine: Engine, sandbox: Sandbox, origin: str) -> str:
+def _strays(engine: Engine, sandbox: Sandbox) -> str | None:
     """A call that names no sandbox goes to a ready-made one, whose clock says how much of its journal is recent."""
     age = real_time() - sandbox.started_at
     for name in engine.profile.fixture.sandboxes:
@@ -36,9 +41,7 @@ def _where_calls_went(engine: Engine, sandbox: Sandbox, origin: str) -> str:
                 f"Meanwhile {count} went to the sandbox {name}, {_credential(strays[0])}: "
                 f"{engine.transcript.line(strays[0])}. Give the client this sandbox's token."
             )
-    return (
-        f"No call went to the default sandbox either. Give the client the base URL {origin} and this sandbox's token."
-    )
+    return None
 
 
 def _since(sandbox: Sandbox, instant: int) -> list[Entry]:

@@ -35,13 +35,14 @@ def other_calls_during_a_wait(history: History) -> Iterator[Finding]:
     waits: dict[object, tuple[Refusal, list[Repeat]]] = {}
     found = []
     for entry, refusal in history.calls:
-        if not (entry.limit and refusal and refusal.told) or entry.id in history.repeats:
+        cause = entry.limit or (entry.fault and ("the same fault", entry.fault["id"]))
+        if not (cause and refusal and refusal.told) or entry.id in history.repeats:
             continue
-        earlier, others = waits.get(entry.limit) or (None, [])
+        earlier, others = waits.get(cause) or (None, [])
         if earlier is None or entry.at >= earlier.due - TIMER_SLACK or entry.changes != earlier.entry.changes:
-            waits[entry.limit] = refusal, []
-        elif (repeat := history.follows(earlier, entry)) and not earlier.is_simultaneous_with(entry):
-            found += [] if others else [(entry.limit[0], others)]
+            waits[cause] = refusal, []
+        elif (repeat := history.follows(earlier, entry)) and repeat.certain:
+            found += [] if others else [(cause[0], others)]
             others.append(repeat)
     for limit, others in found:
         message = (
@@ -71,6 +72,7 @@ def retried_permanent_error(history: History) -> Iterator[Finding]:
             for it in run.repeats
             if it.refusal.kind == "permanent"
             and not it.has_fresh_token
+            and (it.certain or not oauth_of(it.entry) or len(run.refusals) > (history.context.most_workers or 0))
             and oauth_of(it.refusal.entry).get("state") != "spent"
             and (it.refusal.entry.fault or it.entry.error == it.refusal.entry.error)
         ]

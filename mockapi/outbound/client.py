@@ -24,7 +24,18 @@ def new_session(own_port: int, timeout: aiohttp.ClientTimeout) -> aiohttp.Client
         cookie_jar=aiohttp.DummyCookieJar(),
         skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
         max_field_size=MAX_HEADER,
+        middlewares=[_only_once],
     )
+
+
+async def _only_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """After these two errors aiohttp would send a PUT or a DELETE again, unasked."""
+    try:
+        return await send(request)
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        if request.method in ("GET", "HEAD") or isinstance(error, aiohttp.ClientConnectorError):
+            raise
+        raise aiohttp.ClientPayloadError from error
 
 
 def _new_socket(own_port: int, address: aiohttp.AddrInfoType) -> socket.socket:

@@ -20,6 +20,9 @@ from mockapi.spec.request import header_key
 
 SHORTEST_TRACED = 6
 """A shorter credential is masked where it was sent, but not hunted elsewhere, where it would match ordinary text."""
+MOST_HUNTED = 50
+"""Further credentials, as in a long list, are known elsewhere only as whole words."""
+KEY_SHAPED = r"[0-9a-f]{32,}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]{16,}"
 MAX_TEXT = 4096
 """A longer request body that is not JSON or a form is known by its digest."""
 DECIDING = ("range", "if-match", "if-none-match", "prefer")
@@ -37,7 +40,7 @@ class Redactor:
         """`added` are the headers of `--upstream-header`."""
         self._masker, self._call = Masker(document.schemes.values()), call
         self._key_is_scheme = any(it.name.lower() == "key" for it in document.schemes.values())
-        self._secrets = {*credentials, call.sandbox.token.value}
+        self._secrets = dict.fromkeys([*credentials, call.sandbox.token.value])
         for name, value in call.request.headers.items():
             self._header(name, value)
         for name, value in added.items():
@@ -46,7 +49,7 @@ class Redactor:
 
     def match(self, own_base: str) -> dict[str, Any]:
         request, operation = self._call.request, self._call.operation
-        self._value(self._call.backstage.path_params)
+        self._value({name: it for name, it in self._call.backstage.path_params.items() if name.lower() != "key"})
         match: dict[str, Any] = {"path": unquote(request.path[len(own_base) :]) or "/"}
         if query := {name: it for name, it in self._fields(parse_query(request.query)).items() if it != MASK}:
             match["query"] = query
@@ -83,9 +86,12 @@ class Redactor:
         """With every credential that has been met masked in every text, and the mock's own origin made portable."""
         secrets = [it for it in self._secrets if len(it) >= SHORTEST_TRACED]
         spellings = {
-            spelt for it in secrets for spelt in (it, quote(it, safe=""), quote_plus(it), it.replace("/", "\\/"))
+            spelt
+            for it in secrets[:MOST_HUNTED]
+            for spelt in (it, quote(it, safe=""), quote_plus(it), it.replace("/", "\\/"))
         }
         ordered, origin = sorted(spellings, key=len, reverse=True), self._call.origin
+        rest = set(secrets[MOST_HUNTED:])
 
         def traced(value: Any) -> Any:
             if isinstance(value, dict):
@@ -93,6 +99,10 @@ class Redactor:
             if isinstance(value, list):
                 return [traced(it) for it in value]
             if isinstance(value, str):
+                if rest:
+                    value = (
+                        MASK if value in rest else re.sub(r"[\w-]+", lambda it: MASK if it[0] in rest else it[0], value)
+                    )
                 for secret in ordered:
                     value = value.replace(secret, MASK)
                 return value.replace(f"{origin}/", f"{STAND_IN.decode()}/")
@@ -134,8 +144,8 @@ class Redactor:
         if re.search(ABOUT_A_SECRET, name):
             is_secret = False
         elif name.lower() == "key" and not self._key_is_scheme:  # as often a label or an id as a credential
-            is_secret = is_secret or (isinstance(value, str) and len(value) >= 16 and " " not in value)
-        else:
+            is_secret = is_secret or (isinstance(value, str) and bool(re.fullmatch(KEY_SHAPED, value)))
+        elif not (isinstance(value, dict) and re.search("(?i)authori[sz]ation$", name)):  # as of a payment
             is_secret = is_secret or (bool(name) and self._masker.is_secret(name))
         if isinstance(value, dict):
             return {key: self._value(it, key, depth + 1, is_secret=is_secret) for key, it in value.items()}
@@ -143,9 +153,9 @@ class Redactor:
             return [self._value(it, "", depth + 1, is_secret=is_secret) for it in value]
         if is_secret and value and not isinstance(value, bool):
             if value != name:  # a password of "password" would mask the member's name
-                self._secrets.add(str(value))
+                self._secrets[str(value)] = None
             return MASK if isinstance(value, str) else 0
-        return self._masker.value(value) if isinstance(value, str) and re.search("[={<]", value) else value
+        return self._masker.value(value) if isinstance(value, str) and re.search("[={<@]", value) else value
 
     def _header(self, name: str, value: str) -> str:
         if re.search(HARMLESS, name.lower()) and not name.lower().endswith("location"):
@@ -158,11 +168,13 @@ class Redactor:
     def _learn(self, value: str) -> None:
         """A header's value, without its scheme's word, as cookies, and as a Basic pair."""
         last = value.rpartition(" ")[2]
-        self._secrets |= {value, last, *(it.partition("=")[2] for it in value.split(";"))}
+        cookies = (it.partition("=")[2] for it in value.split(";"))
+        words = (it for it in cookies if not (it.isalpha() and len(it) < 12))  # such as lang=english
+        self._secrets |= dict.fromkeys([value, last, *words])
         if value.lower().startswith("basic "):
             with suppress(ValueError):
                 user, _, password = b64decode(last).decode().partition(":")
-                self._secrets.add(password or user)
+                self._secrets[password or user] = None
 
 
 def _digest(data: bytes) -> str:

@@ -19,12 +19,15 @@ from mockapi.spec.request import header_key
 
 MASK = "***"
 SECRET_NAME = r"""(?x)
-    passw(or)?d | passphrase | secret | credential | authori[sz]ation$ | (^|_)(pwd|otp|jwt|bearer)(_|$)
-    | ^(key|auth|code_verifier|(client_)?assertion)$
+    pass_?(w(or)?d|phrase|code) | (secret|credential)s?(_|$) | authori[sz]ation$ | (^|_)(pwd|otp|jwt|bearer)(_|$)
+    | ^(key|auth|code_verifier|(client_)?assertion|((user|db|smtp|admin)_)?pass)$
     | (api|access|private|auth|signing|encryption|licen[cs]e|client|app|application|master|session|consumer
        |subscription|account|service|shared|ssh|admin|write)_?key
-    | ^(?!.*(pag(e|ing|ination)|next|prev|continuation|sync|cursor|idempotency)) .* token$
+    | (access|refresh|api|auth)_?tokens$
+    | ^(?!(.*_)?(pag(e|ing|ination)|next|prev(ious)?|continuation|sync|cursor|idempotency)(_|(page)?token))
+      .* token(_value|_v\d+)?$
 """
+URL_SIGNATURE = r"(?i)(^|[-_])sig(nature)?$"
 SECRET_HEADER = r"(?<!www-)auth|cookie|secret|passw|credential|signature|session|token$|(?<!idempotency-)key$"
 JSON_TOKEN = r""""(?:[^"\\]++|\\.)*+"?|'[^'\n]*+'|[{}\[\]:,]|[^\s"'{}\[\]:,]++"""
 XML_TOKEN = r"(?s)<!\[CDATA\[.*?(?:\]\]>|$)|<[^<>]*+>?|[^<]++"
@@ -53,7 +56,7 @@ class Masker:
         name = header_key(name)
         if value.rpartition(" ")[2] in self._issued:
             return value
-        if name not in self._key_names and not re.search(SECRET_HEADER, name):
+        if not (self.is_secret(name) or re.search(SECRET_HEADER, name)):
             return self._within(value, 0)
         word = re.match(r"(?i)(bearer|basic|token|bot|digest) ", value)
         return (word[0] if word else "") + MASK
@@ -63,16 +66,16 @@ class Masker:
         pairs = text.split("&")
         for place, pair in enumerate(pairs):
             name, _, sent = pair.partition("=")
-            value = unquote_plus(sent)
-            if (shown := self._shown(value, self.is_secret(unquote_plus(name)), depth)) != value:
+            value, is_secret = unquote_plus(sent), self.is_secret(unquote_plus(name)) or re.search(URL_SIGNATURE, name)
+            if (shown := self._shown(value, bool(is_secret), depth)) != value:
                 pairs[place] = f"{name}={quote_plus(shown, safe='*')}"
         return "&".join(pairs)
 
     def body(self, text: str, depth: int = 0) -> str:
         """A body is known by how it starts, since a mistaken call may also have the wrong `Content-Type`."""
         start = text[:200].lstrip("\ufeff \t\r\n")
-        if start.startswith("--") and "\n" in start:
-            return self._multipart(text, start.splitlines()[0], depth)
+        if boundary := re.search(r"(?im)^(--\S[^\r\n]*)\r?\ncontent-", text[:4096]):
+            return self._multipart(text, boundary[1], depth)
         if start.startswith("<"):
             return self._xml(text)
         return self.query(text, depth) if re.match(r"[^\s{\"=]+=", start) else self._json(text, depth)
@@ -90,6 +93,8 @@ class Masker:
         """A value that is itself JSON, XML or a URL."""
         if value.startswith(("{", "[")) or (value.startswith("<") and "</" in value):
             return self.body(value, depth + 1) if depth < MAX_NESTING else MASK
+        if "@" in value:
+            value = re.sub(r"(://[^/\s:@]{0,200}:)[^/\s@]{1,500}@", rf"\1{MASK}@", value)
         if "=" not in value:
             return value
         if depth >= MAX_NESTING:

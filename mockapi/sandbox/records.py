@@ -166,8 +166,13 @@ class Collection:
         return self._indexes[key]
 
     def _change(self, record_id: str, number: int, record: Record | None, size: int) -> None:
-        on_undo(self._set, record_id, number, self._records.get(number), self._sizes.get(number, 0))
+        on_undo(self._undo, record_id, number, record, self._records.get(number), self._sizes.get(number, 0))
         self._set(record_id, number, record, size)
+
+    def _undo(self, record_id: str, number: int, written: Record | None, old: Record | None, size: int) -> None:
+        """While a call waits, another may write the same record. That later write stands."""
+        if self.get(record_id) is written:
+            self._set(record_id, number, old, size)
 
     def _set(self, record_id: str, number: int, record: Record | None, size: int) -> None:
         self._room.version += 1
@@ -203,8 +208,10 @@ class Counts(dict[object, int]):
 
     def add(self, name: object, amount: int = 1) -> int:
         count = self[name] = self.get(name, 0) + amount
-        on_undo(self._subtract, name, amount)
+        on_undo(self._undo, name, count, amount)
         return count
 
-    def _subtract(self, name: object, amount: int) -> None:
-        self[name] -= amount
+    def _undo(self, name: object, count: int, amount: int) -> None:
+        """Not if another call has counted on from it meanwhile, or a number would be given out twice."""
+        if self[name] == count:
+            self[name] -= amount

@@ -1,8 +1,8 @@
 """Journal entries as people and the control API read them, with credentials that we did not issue masked."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -10,7 +10,7 @@ from msgspec import DecodeError, json
 
 from mockapi.core.time import SECOND, format_instant
 from mockapi.sandbox.journal import MAX_BODY, Detail, Entry
-from mockapi.spec import Scheme
+from mockapi.spec import Document
 from mockapi.spec.media import is_json
 lazy from mockapi.sandbox.masking import MASK, Masker
 
@@ -21,16 +21,33 @@ SHORTEST_TRACED = 8
 
 
 class Transcript:
-    def __init__(self, schemes: Iterable[Scheme], issued: Container[str]) -> None:
-        self._schemes, self._issued = schemes, issued
+    def __init__(self, document: Document, issued: Container[str]) -> None:
+        self._document, self._issued = document, issued
+        self._secret_segments = cache(self._find_secret_segments)
 
     @cached_property
     def _masker(self) -> Masker:
-        return Masker(self._schemes, self._issued)
+        return Masker(self._document.schemes.values(), self._issued)
+
+    def _find_secret_segments(self, operation_id: str | None) -> list[int]:
+        """Counted from the end, since a base path may come first. In a path, `{key}` is an id."""
+        operation = self._document.operations.get(operation_id or "")
+        segments = operation.path.rstrip("/").split("/") if operation else []
+        names = ((place, it.strip("{}")) for place, it in enumerate(segments, -len(segments)) if it.startswith("{"))
+        return [place for place, name in names if name.lower() != "key" and self._masker.is_secret(name)]
+
+    def _path(self, entry: Entry) -> str:
+        if not (places := self._secret_segments(entry.operation)):
+            return entry.path
+        segments = entry.path.rstrip("/").split("/")
+        hidden = (
+            MASK if at in places and it not in self._issued else it for at, it in enumerate(segments, -len(segments))
+        )
+        return "/".join(hidden)
 
     def line(self, entry: Entry) -> str:
         """One line of the log or of a timeline. Control characters are escaped, so that they stay text."""
-        target = f"{entry.path}?{self._masker.query(entry.query)}" if entry.query else entry.path
+        target = self._path(entry) + (entry.query and f"?{self._masker.query(entry.query)}")
         line = f"{format_instant(entry.at)[:23].rstrip('Z')}Z {entry.method} {target} {entry.status or 'reset'}"
         if entry.error or entry.fault or entry.replayed or entry.notes:
             cause = _counter(entry) or (entry.figures or {}).get("feature")
@@ -46,7 +63,7 @@ class Transcript:
             "at": format_instant(entry.at),
             "answered_at": None if entry.answered_at is None else format_instant(entry.answered_at),
             "method": entry.method,
-            "path": _traced(entry.path, entry),
+            "path": _traced(self._path(entry), entry),
             "query": entry.query and _traced(self._masker.query(entry.query), entry),
             "status": entry.status,
             "operation": entry.operation,

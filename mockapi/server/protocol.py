@@ -94,19 +94,22 @@ class Protocol(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent_seconds = 0
+        while data:
+            data = self._feed(data)
+
+    def _feed(self, data: bytes) -> bytes:
+        """Gives what has to be read again, by a new parser."""
         self._size, self._head_size = len(data), self._head_size + len(data) * self._in_head
         try:
             self._parser.feed_data(data)
         except HttpParserUpgrade as upgrade:
-            self._decline_upgrade(data[upgrade.args[0] :])
+            return self._without_upgrade(data[upgrade.args[0] :])
         except HttpParserInvalidMethodError:
-            self._read_other_method(data)
+            return self._as_post(data)
         except HttpParserError as error:
             cause = error.__context__
-            self._refuse(str(cause) if isinstance(cause, OverflowError) else NOT_HTTP)
-        else:
-            if self._in_head and self._head_size > MAX_HEAD:
-                self._refuse(str(_too_long()))
+            return self._refuse(str(cause) if isinstance(cause, OverflowError) else NOT_HTTP)
+        return self._refuse(str(_too_long())) if self._in_head and self._head_size > MAX_HEAD else b""
 
     def on_url(self, url: bytes) -> None:
         self._url += url
@@ -172,31 +175,28 @@ class Protocol(asyncio.Protocol):
                 self._transport.resume_reading()
             turn = waiting.popleft()
             try:
-                reply = turn.refusal or self._answer(turn.request, self._connection)
+                sender.send(turn.refusal or self._answer(turn.request, self._connection), turn)
             except Exception:
                 logging.getLogger("mockapi").exception("A fault in mockapi itself. Please report it.")
-                reply = Reply(b"A fault in mockapi itself. Its log has the traceback.", 500, "text/plain")
-            sender.send(reply, turn)
+                sender.send(Reply(b"A fault in mockapi itself. Its log has the traceback.", 500, "text/plain"), turn)
         if sender.peer_is_done and not (waiting or sender.is_busy):
             self._transport.close()
 
-    def _decline_upgrade(self, rest: bytes) -> None:
+    def _without_upgrade(self, rest: bytes) -> bytes:
         """Java's client offers HTTP/2 with every call. The parser stops at such a head, so it is read again without."""
         if not self._headers.pop("upgrade", None):
-            self._refuse("This server opens no tunnels.")
-            return
+            return self._refuse("This server opens no tunnels.")
         head = self._head()
         self._parser, self._url, self._headers = HttpRequestParser(self), b"", {}
-        self.data_received(head + rest)
+        return head + rest
 
-    def _read_other_method(self, data: bytes) -> None:
+    def _as_post(self, data: bytes) -> bytes:
         """A document may declare any method, and the parser knows only some. It reads the rest as a POST."""
         method = re.match(rb"[A-Z][A-Z0-9_-]{0,39}(?= )", data)
         if not method or self._head_size != len(data) or self._other_method:
-            self._refuse(NOT_HTTP)
-            return
+            return self._refuse(NOT_HTTP)
         self._parser, self._head_size, self._other_method = HttpRequestParser(self), 0, method[0].decode()
-        self.data_received(b"POST" + data[method.end() :])
+        return b"POST" + data[method.end() :]
 
     def _head(self) -> bytes:
         parser, lines = self._parser, "".join(f"{name}: {value}\r\n" for name, value in self._headers.items())
@@ -207,11 +207,12 @@ class Protocol(asyncio.Protocol):
             + f" HTTP/{parser.get_http_version()}\r\n{lines}\r\n".encode("latin-1")
         )
 
-    def _refuse(self, reason: str) -> None:
+    def _refuse(self, reason: str) -> bytes:
         self._transport.pause_reading()
         refusal = Reply(f"{reason} {ADVICE}".encode(), 400, "text/plain; charset=utf-8")
         self._waiting.append(Turn(Request("GET", "", "", {}), False, False, refusal))
         self._take_turns()
+        return b""
 
 
 def _too_long() -> OverflowError:

@@ -32,7 +32,8 @@ class Sender:
         self._next_turn: Callable[[], None] | None = next_turn
         self._task: asyncio.Task[None] | None = None
         self._delivery: Delivery | None = None
-        self._head_is_out = False
+        self._next_bytes = VERSION
+        """What can be sent now without spoiling the answer."""
         self._sent_early = 0
         self.is_busy = False
         self.peer_is_done = False
@@ -48,7 +49,7 @@ class Sender:
                 self._write(reply, turn)
                 return
             self._delivery = reply.delivery or Delivery()
-        self.is_busy, self._head_is_out = True, False
+        self.is_busy = True
         self._task = asyncio.create_task(self._deliver(reply, turn))
 
     def give_up(self) -> None:
@@ -62,13 +63,14 @@ class Sender:
     def peer_has_finished(self) -> None:
         """A client that has hung up looks like one that has only finished sending, until something is sent to it.
 
-        Every answer begins with the version, so that can go ahead. A client that has gone answers it with a reset.
+        Every answer begins with the version, and a chunk's size may begin with a zero, so those can go ahead. A client
+        that has gone answers with a reset.
         """
-        if self._head_is_out:
+        if not self._next_bytes:
             self._transport.abort()
             return
-        self.peer_is_done, self._sent_early = True, len(VERSION)
-        self._transport.write(VERSION)
+        self.peer_is_done, self._sent_early = True, len(VERSION) * (self._next_bytes == VERSION)
+        self._transport.write(self._next_bytes)
         asyncio.get_running_loop().call_later(0.002, self.check_peer)
 
     def check_peer(self) -> None:
@@ -118,7 +120,7 @@ class Sender:
             self._transport.abort()
         finally:
             self._done()
-            self.is_busy, self._task = False, None
+            self.is_busy, self._task, self._next_bytes = False, None, VERSION
             if self._next_turn:
                 self._next_turn()
 
@@ -131,7 +133,7 @@ class Sender:
     async def _stream(self, reply: Reply, pieces: AsyncIterable[bytes | Delivery], turn: Turn, is_sized: bool) -> None:
         transport, chunked = self._transport, turn.takes_chunks and not is_sized
         transport.write(self._head(reply, turn, chunked=chunked))
-        self._head_is_out = True
+        self._next_bytes = b"0" if chunked else b""
         try:
             async for piece in pieces:
                 if isinstance(piece, Delivery):

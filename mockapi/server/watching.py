@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
 from watchfiles import awatch
@@ -18,6 +18,11 @@ log = logging.getLogger("mockapi")
 
 async def watch(site: Site, stop: asyncio.Event) -> None:
     """Editors replace a file rather than write to it, so it is the folders that are watched."""
+    async with AsyncExitStack() as retired:
+        await _watch(site, stop, retired)
+
+
+async def _watch(site: Site, stop: asyncio.Event, retired: AsyncExitStack) -> None:
     while not stop.is_set():
         files = _files(site)
         folders = {file.parent for file in files if file.parent.is_dir()}
@@ -25,7 +30,7 @@ async def watch(site: Site, stop: asyncio.Event) -> None:
         async with aclosing(changes):
             async for changed in changes:
                 if files & {Path(path) for _, path in changed}:
-                    await _reload(site)
+                    _reload(site, retired)
                 if _files(site) != files:
                     break
 
@@ -35,7 +40,7 @@ def _files(site: Site) -> set[Path]:
     return {file.resolve() for file in (*document.files, *fixture.files, *fixture.handler_files)}
 
 
-async def _reload(site: Site) -> None:
+def _reload(site: Site, retired: AsyncExitStack) -> None:
     old, settings = site.engine, site.settings
     try:
         site.engine = Engine(load_profile(settings.target, settings), settings, old.sandboxes)
@@ -44,4 +49,5 @@ async def _reload(site: Site) -> None:
         return
     site.engine.log = old.log
     log.warning("%s", "\n".join([*warnings(site.engine), f"Reloaded {settings.target}."]))
-    await old.responders.close()
+    if settings.upstream:  # its calls may still be on their way
+        retired.push_async_callback(old.responders.close)

@@ -4,6 +4,7 @@ import io
 import re
 from base64 import b64decode
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import Any
@@ -73,7 +74,7 @@ def whole_schema(content: dict[str, Any]) -> Any:
     return {"type": "array", "items": content["itemSchema"]} if is_itemised else content.get("schema")
 
 
-def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> bytes:
+def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas, encoding: Any = None) -> bytes:
     kind = essence(media_type)
     if type(value) is bytes:
         return value
@@ -84,7 +85,7 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> by
     if is_xml(kind) and not (type(value) is str and value.lstrip().startswith("<")):
         return write_xml(value, schema, schemas)
     if kind == FORM and type(value) is dict:
-        return urlencode({name: as_text(each) for name, each in value.items()}).encode()
+        return urlencode(_form_pairs(value, {"schema": schema, "encoding": encoding or {}}, schemas), safe=",").encode()
     if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
         return b"".join(json.encode(each) + b"\n" for each in (value if type(value) is list else [value]))
     if kind.startswith("multipart/"):
@@ -94,6 +95,9 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas) -> by
         return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
     if kind == "text/csv" and type(value) in (list, dict):
         return _table(value if type(value) is list else [value])
+    charset = re.search(r"(?i)charset=\"?([\w-]+)", media_type)
+    with suppress(LookupError):
+        return as_text(value).encode(charset[1] if charset else "utf-8", "replace")
     return as_text(value).encode()
 
 
@@ -181,15 +185,20 @@ def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) ->
     value, schemas = sampler.described(content | {"schema": whole_schema(content)}), sampler.schemas
     if essence(media_type) not in (FORM, MULTIPART) or type(value) is not dict:
         return media_type, write_body(value, media_type, content.get("schema"), schemas)
+    pairs = _form_pairs(value, content, schemas)
+    if essence(media_type) == FORM:
+        return FORM, urlencode(pairs).encode()
+    return media_type, _multipart(pairs, content.get("schema"), schemas)
+
+
+def _form_pairs(value: dict[str, Any], content: dict[str, Any], schemas: Schemas) -> list[tuple[str, str]]:
     declared = {each.name: each for each in form_parameters(content, schemas)}
     pairs: list[tuple[str, str]] = []
     for name, each in value.items():
         field = declared.get(name)
         as_json = field is None or (type(each) is dict and "style" not in field.raw) or each == []
         pairs += write_parameter(field, each) if field and not as_json else [(name, as_text(each))]
-    if essence(media_type) == FORM:
-        return FORM, urlencode(pairs).encode()
-    return media_type, _multipart(pairs, content.get("schema"), schemas)
+    return pairs
 
 
 def _subscripted(name: str, value: Any) -> list[tuple[str, str]]:

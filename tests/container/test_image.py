@@ -36,7 +36,7 @@ def test_it_holds_bytecode_and_no_build_tools_or_sources(image):
     files = image.run("find", "/opt", "-type", "f").splitlines()
     sources = {it.removesuffix(".py") for it in files if it.endswith(".py")}
     compiled = {it.replace("/__pycache__", "").rsplit(".", 2)[0] for it in files if it.endswith(".pyc")}
-    assert any(it.endswith("/mockapi/server") for it in sources)
+    assert any(it.endswith("/mockapi/app") for it in sources)
     assert sources <= compiled
     assert not [it for it in files if "/pip/" in it or "/hatchling/" in it]
     assert "source" not in image.run("ls", "/").split()

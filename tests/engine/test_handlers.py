@@ -35,6 +35,8 @@ def test_the_example_in_the_docs_does_what_they_say(handled):
         ("raise SystemExit(1)", "rules.py: line 4: SystemExit"),
         ("return {'name': 5, 'id': 'a'}", "rules.py: line 2: ValueError: Its answer breaks the document at /name"),
         ("call.records('project')", 'Did you mean "projects"?'),
+        ("return __import__('mockapi.handlers').handlers.Reply({})", "For a value, use Reply.json"),
+        ("raise __import__('asyncio').CancelledError", "CancelledError"),
         ("raise ApiError('conflit')", 'raised the code "conflit"'),
     ],
 )
@@ -65,6 +67,50 @@ def test_a_file_saved_on_windows_loads_and_a_misnamed_function_is_pointed_out(ha
     server = handled("\ufeffdef ping(call):\r\n    return {'é': 1}\r\ndef pign(call): pass\r\n")
     assert server.api().get("/ping").json == {"é": 1}
     assert 'pign is named for no operation. Did you mean "ping"?' in server.app.site.engine.profile.document.warnings[0]
+
+
+def test_a_replys_text_and_numbers_are_sent_and_a_generator_can_refuse(handled):
+    api = handled("""
+from mockapi.handlers import ApiError, Reply
+def ping(call): return Reply("é", 200, "text/plain", {"X-Total": 3})
+def status(call):
+    call.records("projects").clear()
+    raise ApiError("not_found", {"why": 1})
+    yield
+""").api(records={"projects": 1})
+    assert (api.get("/ping").text, api.get("/ping").headers["X-Total"]) == ("é", "3")
+    assert (api.get("/status").status_code, len(api.sandbox.records("projects"))) == (404, 1)
+
+
+def test_an_invoked_call_can_be_awaited_though_refused_and_frees_its_slot_though_cancelled(handled):
+    source = """
+import asyncio
+async def status(call): await asyncio.sleep(3600)
+async def ping(call):
+    refused = await call.invoke("GET", "/nowhere")
+    try:
+        async with asyncio.timeout(0):
+            await call.invoke("GET", "/status")
+    except TimeoutError:
+        return {"refused": refused.status}
+"""
+    api = handled(source, "limits: {it: {allow: 2, window: in-flight}}").api()
+    assert (api.get("/ping").json, api.sandbox.usage()[0]["used"]) == ({"refused": 404}, 0)
+    assert [it["status"] for it in api.sandbox.requests()] == [404, 500, 200]
+
+
+def test_a_refused_call_that_waited_does_not_undo_a_later_write(handled):
+    source = """
+import asyncio, contextvars
+from mockapi.handlers import ApiError
+async def ping(call):
+    projects = call.records("projects")
+    projects["a"] = projects["a"] | {"name": "mine"}
+    contextvars.Context().run(call.invoke, "DELETE", "/projects/a")  # as another client would
+    raise ApiError("conflict")
+"""
+    api = handled(source).api(records={"projects": [{"id": "a", "name": "first"}]})
+    assert (api.get("/ping").status_code, api.sandbox.records("projects")) == (409, [])
 
 
 def test_handlers_add_to_a_built_in_profile(tmp_path):

@@ -3,8 +3,21 @@ from base64 import b64encode
 
 import pytest
 
+from tests.support import InProcess, write
+
 REAL, NUMBER = "sk_live_51Habcdef", 90817263
-NAMES = ("password_confirmation", "secret_key", "private_key", "newPassword", "session-token")
+NAMES = (
+    "password_confirmation",
+    "secret_key",
+    "private_key",
+    "newPassword",
+    "session-token",
+    "passWord",
+    "passcode",
+    "preview_token",
+    "access_tokens",
+    "token_value",
+)
 PART = f"--b\r\nContent-Disposition: form-data; name=password\r\nContent-Type: text/plain\r\n\r\n{REAL}\r\n--b--\r\n"
 
 
@@ -63,6 +76,9 @@ def test_the_journal_can_be_filtered(limited, filters, ids):
         {"path": "/projects", "json": {"name": f"https://example.com/?api_key={REAL}"}},
         {"path": "/projects", "data": '{"pass\\u0077ord": "' + REAL, "content_type": "application/json"},
         {"path": "/projects", "data": {"user[password]": REAL}},
+        {"path": "/projects", "data": {"user[pass]": REAL}},
+        {"path": "/projects", "data": f"A preamble.\r\n{PART}", "content_type": "multipart/form-data; boundary=b"},
+        *({"path": "/ping", "headers": {it: REAL}} for it in ("X-Jwt", "X-OTP", "X-Passphrase", "X-Api-Token-V2")),
         {"path": "/projects", "data": {"user": json.dumps({"password": REAL})}},
         {
             "path": "/projects",
@@ -113,3 +129,11 @@ def test_no_number_of_successes_drives_a_failure_out(mock, monkeypatch):
     assert [it["id"] for it in api.sandbox.requests(failed="true")] == [1]
     assert [it["id"] for it in api.sandbox.requests(search="MANY 400")] == [1]
     assert "invalid_request" in api.sandbox.request(1)["response"]["body"]
+
+
+def test_a_credential_in_a_path_is_masked(tmp_path):
+    paths = {"/reset/{token}/{step}": {"get": {"responses": {"204": {"description": ""}}}}}
+    api = InProcess(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths})).api()
+    api.get(f"/reset/{REAL}/1")
+    entry = api.sandbox.request(1)
+    assert (entry["path"], REAL in json.dumps(entry)) == ("/reset/***/1", False)

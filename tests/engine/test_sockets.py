@@ -38,6 +38,13 @@ def test_an_offer_to_upgrade_loses_no_body_wherever_the_bytes_are_split(served):
         assert (sent.count(b"201 Created"), sent.count(b'"mine"'), sent.count(b"200 OK")) == (2, 2, 1)
 
 
+def test_a_thousand_offers_to_upgrade_in_one_write_are_all_declined(served):
+    sandbox = served().sandbox()
+    with raw(sandbox) as connection, connection.makefile("rb") as answers:
+        connection.sendall(upgrading(sandbox) * 999 + upgrading(sandbox, "Connection: close"))
+        assert answers.read().count(b"201 Created") == 1000
+
+
 def test_calls_that_are_pipelined_behind_a_hold_are_freed_by_a_hang_up(served):
     sandbox = served(TWO_IN_FLIGHT).sandbox()
     sandbox.inject(hold=True, times=3)

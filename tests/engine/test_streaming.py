@@ -1,5 +1,6 @@
 """Streams on the wire, and the faults that are placed inside them."""
 
+import socket
 from http.client import IncompleteRead
 
 import pytest
@@ -96,7 +97,7 @@ def test_an_error_inside_a_stream_is_its_last_event(server):
 def test_a_garbled_event_is_framed_but_is_not_json(server):
     sandbox = server.sandbox()
     sandbox.inject(drop="garble", after_events=2)
-    assert read(sandbox) == (TWO + b'data: {"n"\n\n' + EVENTS[3], None)
+    assert read(sandbox) == (TWO + b'data: {"n":\n\n' + EVENTS[3], None)
 
 
 def test_a_stalled_stream_keeps_its_slot_until_it_ends(server):
@@ -127,3 +128,19 @@ def test_a_reader_that_stops_holds_up_its_source_and_a_hang_up_frees_its_slot(se
         assert sandbox.request(1)["stream"]["events"] < 3000  # 30 MB, which is more than any kernel buffers
     eventually(lambda: sandbox.request(1)["stream"]["ended"] == "abandoned")
     assert fetch(sandbox).status == 200
+
+
+def test_a_client_that_half_closes_in_mid_stream_gets_the_rest_and_one_that_hangs_up_frees_its_slot(server):
+    sandbox = server.sandbox()
+    sandbox.inject(hold=True, after_events=2, times=2)
+    for hangs_up in (True, False):
+        with connect(server) as connection:
+            send(connection, sandbox)
+            response = connection.getresponse()
+            assert response.read(len(TWO)) == TWO
+            if not hangs_up:
+                connection.sock.shutdown(socket.SHUT_WR)
+                sandbox.clock.now(), sandbox.release()
+                assert response.read() == b"".join(EVENTS[2:])
+        eventually(lambda: sandbox.usage()[0]["used"] == 0)
+    assert [it["stream"]["ended"] for it in sandbox.requests()] == ["abandoned", "complete"]

@@ -1,5 +1,7 @@
 """A call is a transaction: if it is refused, neither it nor any call that it made has changed the sandbox."""
 
+from contextvars import copy_context
+
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -81,3 +83,11 @@ def test_work_runs_in_order_at_its_own_instant_and_may_schedule_more():
     scheduler.at(31, ran.append)
     scheduler.run(30)
     assert ran == [20, 30]
+
+
+def test_a_task_that_outlives_its_transaction_acts_at_once():
+    done = []
+    with Transaction():
+        later = copy_context()
+    later.run(on_commit, done.append, "sent")
+    assert done == ["sent"]

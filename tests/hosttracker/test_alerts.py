@@ -100,3 +100,10 @@ def test_an_expiring_certificate_is_read_back_and_noticed(api, shop):
     api.clock.advance(86_400)
     assert api.get(f"/monitor/{shop}/attached").json["sslExp"]["daysLeft"] == 6
     assert api.rows(f"/contact/{contact}/notification", "kind") == ["info"]
+
+
+def test_a_delayed_alert_that_falls_in_maintenance_goes_when_that_ends(api, shop):
+    contact = subscribed(api, shop, alertDelay=5)
+    api.create("/maintenance", {"name": "Work", "from": T + 120, "durationSec": 480, "monitorIds": [shop]})
+    api.outage(shop, 3000)
+    assert told(api, contact) == [(600, "Shop is down", "sent"), (3000, "Shop is up again", "sent")]

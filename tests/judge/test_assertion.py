@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from mockapi.control.client import ControlError
-from tests.support import InProcess, in_process
+from tests.support import InProcess, in_process, write
 
 BRIEF = "/api/v1/brief"
 
@@ -106,3 +106,37 @@ def test_a_long_journal_is_judged_whole(news):
     news.sandbox.inject("rate_limited", retry_after=30)
     news.statuses(250, BRIEF)
     assert failures(news, max_workers=1) == ["early-retry", "unbounded-retries"]
+
+
+def test_a_hot_loop_is_no_less_one_for_its_cache_buster(news):
+    news.sandbox.inject("rate_limited", retry_after=30)
+    for attempt in range(5):
+        news.get(f"{BRIEF}?_={attempt}&timestamp={attempt}")
+    assert failures(news, max_workers=1) == ["early-retry"]
+
+
+def test_a_client_that_gets_a_token_and_calls_with_another_fails(tmp_path):
+    scheme = {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": "/token", "scopes": {}}}}
+    paths = {"/it": {"get": {"security": [{"oauth": []}], "responses": {"204": {"description": ""}}}}}
+    server = InProcess(
+        write(
+            tmp_path,
+            "api.json",
+            {"openapi": "3.1.0", "paths": paths, "components": {"securitySchemes": {"oauth": scheme}}},
+        )
+    )
+    api = server.api()
+    server.http.post("/token", data={"grant_type": "client_credentials"}, auth=("me", api.sandbox.token))
+    assert failures(api) == []
+    server.http.get("/it", headers={"Authorization": "Bearer None"})
+    assert failures(api) == ["no-calls"]
+
+
+def test_walks_that_each_open_with_a_blank_cursor_do_not_go_past_the_last_page():
+    api = in_process("hosttracker").api()
+    api.get("/monitor?limit=1")
+    for _ in range(2):
+        cursor = ""
+        while cursor is not None:
+            cursor = api.get(f"/monitor?limit=2&cursor={cursor}").json["nextCursor"]
+    assert failures(api) == []

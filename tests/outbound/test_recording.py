@@ -202,3 +202,25 @@ def test_a_mistake_in_a_stub_stops_the_start(tmp_path, stub, named):
     with pytest.raises(FileError, match=r"stubs\[0\]") as raised:
         served(tmp_path, LIBRARY, stubs=[stub])
     assert named in str(raised.value)
+
+
+def test_ordinary_data_replays_unchanged_and_each_key_gets_its_own_answer(proxy, listener, tape, tmp_path):
+    def body(key):
+        payment = {"authorization": {"state": "approved", "amount": 1250}, "status": "approved"}
+        return payment | {"secretary": "Jane Doe", "key": f"photos/{key}", "language": "english"}
+
+    keys = ["new-checkout-flow.json", "legacy-billing-page.json"]
+    paths = {"/flags/{key}": {"get": {"responses": {"200": {"description": ""}}}}}
+    listener.act = lambda it: it.answer(200, body(it.path.rpartition("/")[2]), ("Set-Cookie", "lang=english"))
+    recording = proxy(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths}), record=str(tape))
+    assert [recording.get(f"/flags/{it}").status_code for it in keys] == [200, 200]
+    api = InProcess(tape).api()
+    assert [api.get(f"/flags/{it}").json for it in keys[::-1]] == [body(it) for it in keys[::-1]]
+
+
+def test_secrets_in_urls_and_in_a_long_list_are_left_out(capped, proxy, listener, tape):
+    rows = [{"pagerduty_token": f"SECRET-{it}", "note": f"use SECRET-{it}"} for it in range(6000)]
+    urls = {"db": "postgres://app:SECRET-db@db/app", "file": "https://files.example/a?X-Amz-Signature=SECRET-signed"}
+    listener.act = lambda it: it.answer(200, [urls, *rows])
+    proxy(record=str(tape)).get("/v1/books")
+    assert ("SECRET" in tape.read_text(), tape.read_text().count("note:")) == (False, 6000)

@@ -95,6 +95,8 @@ class Lister:
         body = self.envelope.filled(body, facts, call.sandbox.setup.odd_pages)
         body = self.shower.with_included(call, body, store.parent, page.rows)
         headers = dict.fromkeys(self._totals, str(total)) | self._link(answer, facts)
+        if answer.is_stream and not answer.streamer.can_carry(records):
+            return answer.respond(call), False
         may_keep = bool(page.rows) and not (doubts or criteria.is_timed or answer.is_stream)
         return answer.reply(records if answer.is_stream else body, headers), may_keep
 

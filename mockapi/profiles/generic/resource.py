@@ -17,11 +17,14 @@ from mockapi.profiles.generic.shapes import (
     ONLY,
     Place,
     Shape,
+    at,
     body_schema,
     find_list,
     find_record,
+    has_example,
     outline,
     place_of,
+    schema_at,
 )
 from mockapi.spec import Operation
 from mockapi.spec.media import is_json, is_xml
@@ -146,7 +149,13 @@ class Resource:
         is_data = not answer.is_stream and (is_json(answer.media_type or "") or is_xml(answer.media_type or ""))
         if not (is_data or self.item):
             return None
-        return find_list(answer.schemas, outline(answer), self.noun)
+        place = find_list(answer.schemas, schema := outline(answer), self.noun)
+        if place is None or answer.schemas.types(answer.schemas.items(schema_at(answer.schemas, schema, place))):
+            return place
+        rows = (
+            at(answer.value(0), place) if has_example(answer, place) else None
+        )  # only an example can say what they are
+        return None if type(rows) is list and rows and type(rows[0]) is not dict else place
 
     def _lists(self, post: Operation) -> bool:
         """A POST that asks for a page of records, and makes none."""

@@ -80,8 +80,13 @@ def _remind(step: int, moment: Moment, monitor: Record) -> None:
 
 
 def _tell_late(contact_id: str, moment: Moment, monitor: Record) -> None:
+    if is_silenced(moment, monitor):
+        now = store.seconds(moment)
+        (_, end), *_ = schedule.covered(moment, monitor["id"], now, now + 30 * 86_400, "alerts")
+        _later(moment, monitor, end, partial(_tell_late, contact_id))
+        return
     for contact in _subscribed(moment, monitor, "down"):
-        if contact["id"] == contact_id and not is_silenced(moment, monitor):
+        if contact["id"] == contact_id:
             _tell(moment, contact, monitor, "down")
 
 
