@@ -43,6 +43,7 @@ class Engine:
         self.identifier = access.Identifier(profile, self.sandboxes, strict_auth=self.settings.strict_auth)
         self.transcript = Transcript(profile.document, self.sandboxes.by_token)
         self.log: Callable[[Sandbox, Entry], None] | None = None
+        self._has_preconditions = profile.fixture.etags is not None and not self.settings.upstream
         self._idempotency_header = header_key((profile.fixture.idempotency or Idempotency()).header)
 
     def answer(self, request: Request, connection: Connection) -> Reply | Awaitable[Reply]:
@@ -70,8 +71,9 @@ class Engine:
         metering.admit(exchange)
         access.authorise(exchange)
         inputs.validate(exchange)
-        repeats.claim_key(exchange)
-        if not self.settings.upstream:
+        if exchange.idempotency_key:
+            repeats.claim_key(exchange)
+        if self._has_preconditions:
             preconditions.check(exchange, self.routes)
         injection.add_latency(exchange)
 

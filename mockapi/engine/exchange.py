@@ -66,7 +66,6 @@ class Exchange(Struct, eq=False):
 
     # screen and admit
     charges: Charges = ABSENT
-    screened: Sequence[Reading] = ()
     readings: list[Reading] | None = None
     refused_by: Reading | None = None
     overage: Mapping[str, str] = frozendict()

@@ -35,7 +35,6 @@ def _gate(exchange: Exchange, charges: Sequence[Charge]) -> None:
     for reading in readings:
         if refusal is None or (reading.limit.counts == "attempts" and not reading.blocked_until):
             reading.charge(exchange.now)
-    exchange.screened = [*exchange.screened, *readings]
     if refusal:
         exchange.readings = []
         exchange.from_gateway = True

@@ -1,20 +1,11 @@
 """Writing a call into its sandbox's journal."""
 
-from functools import lru_cache
-from typing import Any
-
 from msgspec.structs import replace
 
 from mockapi.core.reply import Reply
 from mockapi.engine.exchange import Exchange
 from mockapi.engine.inputs import body_digest
 from mockapi.sandbox.journal import MAX_BODY, MAX_REQUEST_BODY, MAX_TARGET, Detail, Entry
-
-
-@lru_cache(maxsize=1024)
-def _shared(value: Any) -> Any:
-    """Most calls repeat an earlier one's path and counters. Keeping one copy halves a full journal's memory."""
-    return value
 
 
 def record(exchange: Exchange, reply: Reply) -> Entry:
@@ -33,24 +24,23 @@ def record(exchange: Exchange, reply: Reply) -> Entry:
         exchange.now,
         None if delivery else sandbox.clock.now() if exchange.waited else exchange.now,
         request.method,
-        _shared(request.path[:MAX_TARGET]),
-        _shared(request.query[:MAX_TARGET]),
+        request.path[:MAX_TARGET],
+        request.query[:MAX_TARGET],
         None if delivery and delivery.drop == "reset" else reply.status,
         exchange.route.subject.operation or None,
         exchange.presented.name if exchange.presented else None,
         exchange.connection.id,
         exchange.succeeded,
-        _shared(tuple([(it.limit.name, it.key) for it in (*exchange.screened, *(exchange.readings or ())) if it.cost])),
         sandbox.changes,
         detail,
-        retry_after=reply.headers.get("Retry-After"),
-        idempotency_key=exchange.idempotency_key and exchange.idempotency_key[:MAX_TARGET],
-        replayed=exchange.replayed,
-        digest=body_digest(exchange),
-        page=exchange.paged,
-        speed=sandbox.clock.speed,
-        invalid=exchange.bad_input is not None,
-        notes=exchange.notes,
+        sandbox.clock.speed,
+        reply.headers.get("Retry-After"),
+        exchange.idempotency_key and exchange.idempotency_key[:MAX_TARGET],
+        exchange.replayed,
+        body_digest(exchange) if request.body else None,
+        exchange.paged,
+        exchange.bad_input is not None,
+        exchange.notes,
     )
     if not (exchange.presented and exchange.presented.issued):
         entry.secrets = [value[:MAX_TARGET] for _, value in exchange.credentials]

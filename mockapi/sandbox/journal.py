@@ -55,11 +55,23 @@ class Entry(Struct, gc=False):
     connection: str
     succeeded: bool
     """The operation was carried out, or replayed, whether or not the client got to hear of it."""
-    counters: Sequence[tuple[str, Key]]
-    """Every limit that covers the call, with the key of its counter."""
     changes: int
     """How often the plan, the usage or the faults had been changed through the control API before this call."""
     detail: Detail | None
+    speed: float = 0
+    """Of the sandbox's clock."""
+    retry_after: str | None = None
+    """The `Retry-After` header, as sent."""
+    idempotency_key: str | None = None
+    replayed: bool = False
+    digest: str | None = None
+    """Of the body's content, whatever its spacing, member order or multipart boundary."""
+    page: tuple[str | None, str | None] | None = None
+    """For a page of a list: where it started (None for the first) and where the next starts (None for the last)."""
+    invalid: bool = False
+    """Its input broke the document."""
+    notes: Mapping[str, Any] | None = None
+    """What the responder has to say of the call, such as the `stub` that answered it."""
     error: str | None = None
     retry: str | None = None
     """What the fixture says about retrying the error."""
@@ -69,28 +81,14 @@ class Entry(Struct, gc=False):
     """Of the limit, cap or feature that refused the call, as they were then."""
     wait: int | None = None
     """How long the refusal lasts, whether or not the answer said so."""
-    retry_after: str | None = None
-    """The `Retry-After` header, as sent."""
     fault: dict[str, Any] | None = None
-    idempotency_key: str | None = None
-    replayed: bool = False
-    digest: str | None = None
-    """Of the body's content, whatever its spacing, member order or multipart boundary."""
-    page: tuple[str | None, str | None] | None = None
-    """For a page of a list: where it started (None for the first) and where the next starts (None for the last)."""
     secrets: Sequence[str] = ()
     """Credentials in the call that we did not issue. They are kept only to be masked."""
     abandoned: bool = False
     """The client hung up before its answer."""
-    speed: float = 0
-    """Of the sandbox's clock."""
     headers: Mapping[str, str] | None = None
     """Of a refusal with a wait, which one of them may state."""
-    invalid: bool = False
-    """Its input broke the document."""
     stream: StreamLog | None = None
-    notes: Mapping[str, Any] | None = None
-    """What the responder has to say of the call, such as the `stub` that answered it."""
 
     @property
     def failed(self) -> bool:

@@ -64,13 +64,22 @@ class Decoder:
             and schemas.validator(each.schema, "request", self._where).is_valid(default)
         }
         self._has_shared_defaults = any(type(each) in (dict, list) for each in self._defaults.values())
+        self._latest: tuple[tuple[str, bool], dict[str, Any]] | None = None
+        """Clients poll, so the latest query's parameters are kept, if nothing in them can be changed."""
         self._body = Body(body, schemas, self._where) if body.get("content") else None
 
     def decode(self, request: Request, path_params: dict[str, str], strict: bool) -> Inputs:
         violations: list[Violation] = []
-        params = deepcopy(self._defaults) if self._has_shared_defaults else self._defaults.copy()
-        if request.query or self._looks_beyond_query:
-            self._read_parameters(request, path_params, strict, params, violations)
+        if self._latest and self._latest[0] == (request.query, strict):
+            params = self._latest[1].copy()
+        else:
+            params = deepcopy(self._defaults) if self._has_shared_defaults else self._defaults.copy()
+            if request.query or self._looks_beyond_query:
+                self._read_parameters(request, path_params, strict, params, violations)
+            if not (self._looks_beyond_query or self._in_path or violations) and {dict, list}.isdisjoint(
+                map(type, params.values())
+            ):
+                self._latest = (request.query, strict), params.copy()
         body = self._body.read(request, violations) if self._body else None
         if violations:
             raise Invalid(violations[:MAX_VIOLATIONS], body)
