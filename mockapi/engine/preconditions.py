@@ -13,6 +13,8 @@ from mockapi.engine.route import Routes
 from mockapi.spec import Invalid, Request
 
 READS = ("GET", "HEAD")
+_QUERIES = "queries by tag"
+MAX_QUERIES = 100
 
 
 def conditional(exchange: Exchange, reply: Reply) -> Reply:
@@ -22,20 +24,27 @@ def conditional(exchange: Exchange, reply: Reply) -> Reply:
         return reply
     reply = reply.copy()
     reply.set_header("ETag", tag := _tag(reply))
+    if exchange.request.query and exchange.path_params and exchange.request.method in READS:
+        queries = exchange.sandbox.scratch.setdefault(_QUERIES, {})
+        queries[tag] = exchange.request.query
+        if len(queries) > MAX_QUERIES:
+            del queries[next(iter(queries))]
     if exchange.request.method in READS and _is_unchanged(exchange.request, tag):
         return Reply(b"", 304, None, reply.headers)
     return reply
 
 
 def check(exchange: Exchange, routes: Routes) -> None:
-    """A write's conditions are on the answer that a GET of its path would have now."""
+    """A write's conditions are on the answer that a GET of its path would have now, with the tag's own query."""
     request = exchange.request
     if ("if-match" not in request.headers and "if-none-match" not in request.headers) or request.method in READS:
         return
     if exchange.replayed:
         return
     headers = {name: it for name, it in request.headers.items() if not name.startswith(("content-", "if-", "prefer"))}
-    read = Request("GET", request.path, "", headers | ({} if "if-match" in request.headers else {"mockapi-probe": "1"}))
+    headers |= {} if "if-match" in request.headers else {"mockapi-probe": "1"}
+    query = exchange.sandbox.scratch.get(_QUERIES, {}).get(request.headers.get("if-match"), "")
+    read = Request("GET", request.path, query, headers)
     route, path_params, _ = routes.find(read)
     if not (route.operation and (route.etag or exchange.route.etag)):
         return

@@ -167,3 +167,13 @@ def test_the_package_is_clean_and_well_typed(project):
     run(source, "npx", "biome", "ci", "--error-on-warnings")
     run(project, "npx", "tsc", "--project", source)
     run(project, "npx", "tsc")
+
+
+def test_an_unread_answer_does_not_keep_the_process_alive(project):
+    script = """
+    import http from "node:http";
+    import { sandbox } from "mockapi-testing";
+    await using api = await sandbox("hosttracker");
+    console.log((await new Promise((resolve) => http.get(`${api.url}/monitor`, resolve))).statusCode);
+    """
+    assert run(project, "timeout", "30", "node", "--input-type=module", "--eval", script) == "401\n"

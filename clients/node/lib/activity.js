@@ -12,7 +12,7 @@ const POOL_JOBS = /** @type {const} */ ([
 ]);
 const realNow = () => Number(process.hrtime.bigint()) / 1e6;
 
-/** @typedef {{ path: string, port: string, isAnswered: boolean, isAwaited(): boolean }} Call */
+/** @typedef {{ path: string, port: string, isAnswered: boolean, isAwaited(): boolean, request?: any }} Call */
 
 class Activity {
   /** @type {Map<object, Call & Record<string, any>>} */

@@ -49,6 +49,8 @@ function install() {
 class Bridge {
   /** The calls to the mocked API that have no answer yet. @type {Call[]} */
   #unanswered = [];
+  /** @type {Set<import("node:net").Socket>} */
+  #sockets = new Set();
   #mostAtOnce = 0;
   #calls = 0;
   #port;
@@ -87,6 +89,7 @@ class Bridge {
   count(call) {
     if (call.port !== this.#port || call.path.startsWith("/_mock/")) return;
     this.#calls++;
+    call.request?.once("socket", (socket) => this.#sockets.add(socket));
     this.#unanswered = [...this.#unanswered.filter((it) => !it.isAnswered), call];
     this.#mostAtOnce = Math.max(this.#mostAtOnce, this.#unanswered.length);
   }
@@ -99,6 +102,8 @@ class Bridge {
   }
 
   close() {
+    // An answer that nobody reads would keep the process alive.
+    for (const socket of this.#sockets) socket.unref();
     open.splice(open.indexOf(this), 1);
     if (open.length === 0) {
       installed?.undo();

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from mockapi.answers.answers import Answer
 from mockapi.core.reply import Reply
+from mockapi.core.wording import plain
 from mockapi.handlers.call import Call
 from mockapi.profiles.generic import files
 from mockapi.profiles.generic.effects import applied, effects_of
@@ -30,7 +31,8 @@ class Action:
         setups = state.home.setup.actions, state.model.setup.actions
         given = next((it[operation.id] for it in setups if operation.id in it), None)
         is_write = operation.method not in ("GET", "HEAD", "QUERY")
-        guessed = effects_of(state.home, self.name, is_undone=operation.method == "DELETE") if is_write else {}
+        self._changed = state.home.attributes if given is None and state.home.attributes else state.home
+        guessed = effects_of(self._changed, self.name, is_undone=operation.method == "DELETE") if is_write else {}
         self.effects: Record = guessed if given is None else dict(given)
         self._is_write = is_write
 
@@ -54,6 +56,12 @@ class Action:
         view = self.state.model.view(home.paths.answers(self.operation).usual) if not self._is_write else None
         return view is not None and self.name in _STATES and any(map(is_state, view.names & home.members.keys()))
 
+    @cached_property
+    def _assignee(self) -> str | None:
+        """The member that `assign` sets."""
+        names = ("assigneeid", "assignedtoid", "assignedto", "assignee") if self.name == "assign" else ()
+        return next(filter(None, map(self.state.home.by_plain_name.get, names)), None)
+
     def __call__(self, call: Call, answer: Answer) -> Reply:
         state, form = self.state, self.state.ledger.form(self.operation)
         if self._reads_state:
@@ -62,7 +70,10 @@ class Action:
         row = state.existing(call, store, record_id)
         if not self._is_write:
             return files.download(store, record_id, answer, self.name) or self._otherwise(call, answer)
-        sent, upload = state.sent(call, form, store, at(call.body, form.place))
+        body = at(call.body, form.place)
+        if self._assignee and type(body) is dict:
+            body = {self._assignee if plain(name) in ("userid", "user") else name: it for name, it in body.items()}
+        sent, upload = state.sent(call, form, store, body)
         sent = {name: it for name, it in sent.items() if name in state.home.members and name != state.home.id_member}
         if upload:
             files.keep(store, record_id, files.OWN if self.name in _CONTENT else self.name, upload)
@@ -71,9 +82,13 @@ class Action:
             record_id = state.ledger.fresh_id(store)
             record = bare(row) | _stamps(state, call) | sent
             row = state.store(call, store, record_id, record, sent, None)
-        elif self.effects or (sent and (upload or self.shows_record)):
-            record = applied(state.home, form.rules.touch(bare(row), call.now), self.effects, call.now) | sent
-            row = state.store(call, store, record_id, record, sent, row)
+        elif self.effects or (sent and (upload or self.shows_record or self._assignee)):
+            record = form.rules.touch(bare(row), call.now)
+            if self._changed is state.home:
+                record = applied(state.home, record, self.effects, call.now)
+            else:
+                record["attributes"] = applied(self._changed, record.get("attributes") or {}, self.effects, call.now)
+            row = state.store(call, store, record_id, record | sent, sent, row)
         view = state.model.view(answer)
         if view is None or answer.is_stream or not self.shows_record:
             return self._otherwise(call, answer)

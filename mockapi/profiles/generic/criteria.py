@@ -154,8 +154,9 @@ class Criteria:
         named = named or tuple(it for it in re.findall(r"`(\w+)`", given.description) if it in home.members)
         if named:
             return tuple(Field((*it.split("."),)) for it in named)
+        home, holder = (home.attributes, ("attributes",)) if home.attributes else (home, ())
         return tuple(
-            Field((name,))
+            Field((*holder, name))
             for name, schema in home.members.items()
             if home.field((name,)).kind == "text" and name != home.id_member and stem_of(name) == plain(name)
             if not options(schemas, schema) and schemas.keyword(schema, "format") not in ("uri", "url", "uuid")
@@ -166,7 +167,7 @@ def _terms(value: Any) -> Iterator[str]:
     for each in value if type(value) is list else [value]:
         if type(each) is dict:  # as in {field: name, direction: desc}
             words = sorted(map(text_of, each.values()), key=lambda it: it.lower() in ORDERS)
-            yield " ".join(words)
+            yield from filter(None, [" ".join(words).strip()])
         else:
             yield from filter(None, map(str.strip, text_of(each).split(",", MAX_TERMS)))
 

@@ -18,9 +18,11 @@ from mockapi.profiles.generic.store import Store, path_values
 from mockapi.spec import Operation
 lazy from mockapi.answers.merging import last_page
 lazy from mockapi.profiles.generic import files
+lazy from mockapi.profiles.generic.across import across
 lazy from mockapi.profiles.generic.actions import Action
 lazy from mockapi.profiles.generic.jobs import job_started_by
 lazy from mockapi.profiles.generic.listing import Lister
+lazy from mockapi.profiles.generic.parts import choosing, part_of, relationship
 lazy from mockapi.profiles.generic.starting import starting
 lazy from mockapi.profiles.generic.state import State
 
@@ -43,13 +45,30 @@ class Dispatch:
         if model and role == "list":
             view = model.list_view(operation)
             act = Lister(self._ledgers[model], view, self._is_stateless) if view else act
+        elif (
+            model
+            and model.chosen_in
+            and model.parent
+            and (role not in ("read", "update") or operation.method == "POST")
+        ):
+            act = choosing(self._state(model), self._state(model.parent), role)
         elif model:
             act = getattr(self._state(model), role)
+        elif (
+            above
+            and (*above[-1].item_shape, "relationships") == shape[:-1]
+            and shape[-1] in above[-1].home.relationships
+        ):
+            act = relationship(self._state(above.pop()), shape[-1])
         elif above and above[-1].item_shape == shape[:-1]:
             owner = above.pop()
-            act = Action(self._state(owner), operation, _plain)
+            act = part_of(self._state(owner), operation, shape[-1], Action(self._state(owner), operation, _plain))
         if not model or act is _plain:
             _settle(self._answers(operation).usual)
+        if not model or model.noun.startswith("by"):
+            for it in (it for cut in (-1, -2) for it in self._by_shape.get(shape[:cut], ()) if it.shape == shape[:cut]):
+                if it.is_evident and it.keeps_records and it.roles:
+                    act = across(self._state(it), operation, shape[len(it.shape) :], act)
         if operation.method == "GET" and operation.placeholders and files.is_download(self._answers(operation).usual):
             act = self._downloading(operation, act)
         if operation.method != "GET" and near and (jobs := job_started_by(operation, owner, near)):

@@ -27,15 +27,22 @@ OWN = ""
 """The slot of the file that came with the record itself."""
 
 
-def upload_in(call: Call) -> Upload | None:
-    """The first file of a form, or a body that is a file by itself."""
+def upload_in(call: Call, part: Any = None) -> Upload | None:
+    """The first file of a form, or of that part of it, or a body that is a file by itself."""
     headers = call.request.headers
     if type(call.body) is bytes:
         named = re.search(r'filename="?([^";]+)', headers.get("content-disposition", ""))
         given = (it for name, it in call.params.items() if plain(name).removeprefix("x") in ("filename", "name"))
         name = named[1] if named else str(next(given, ""))
         return Upload(name, headers.get("content-type", "application/octet-stream"), call.body)
-    return next(_uploads(call.body), None) if "multipart" in headers.get("content-type", "").lower() else None
+    return next(_uploads([part, call.body]), None) if "multipart" in headers.get("content-type", "").lower() else None
+
+
+def one_each(form: Any) -> list[Any]:
+    """The form once for each of its files."""
+    members = form.items() if type(form) is dict else ()
+    rest = {name: it for name, it in members if not any(_uploads(it))}
+    return [rest | {name: upload} for name, it in members for upload in _uploads(it)] or [form]
 
 
 def without_files(value: Any) -> Any:

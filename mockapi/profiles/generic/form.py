@@ -60,6 +60,13 @@ class Form:
         self.rules = forms.Form(None, defaults, tuple(sorted(created)), home.stamps[1], self._stamp)
         self.fresh = {name: it for name, it in self.fresh.items() if name not in self.rules.defaults}
         self.needed = {name: it for name, it in self.needed.items() if name not in self.rules.defaults}
+        self.attributes = Form(home.attributes, operation) if home.attributes else None
+
+    def written(self, old: Record | None, own: Record, now: int) -> Record:
+        """A record's `attributes`, with the server's part of them."""
+        if old is None:
+            return self.rules.create(self.needed | self.fresh, own, now)
+        return self.rules.touch(self.servers_part(old) | own, now)
 
     def servers_part(self, record: Record) -> Record:
         """The members that this request could not have set."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from hashlib import blake2b
 from random import Random
+from typing import Any
 from urllib.parse import quote
 from zlib import crc32
 
@@ -19,6 +20,10 @@ ATTEMPTS = 20
 MIXER = 2654435761
 STRIDE = 1009
 """Between the random-looking ends of one id and the next."""
+_UNIQUE = {
+    *("number", "slug", "handle", "username", "login", "email", "url", "htmlurl", "permalink", "reference"),
+    *("key", "apikey", "token", "secret", "clientsecret", "signingsecret"),
+}
 
 
 class Ids:
@@ -57,14 +62,40 @@ class Ids:
         if not self._personal:
             return sampled
         model, own = text_of(self._model.sample[self._model.id_member or ""]), dict(sampled)
-        number = int(record_id) if re.fullmatch("[0-9]{1,9}", record_id) else crc32(record_id.encode()) >> 11
         for name in self._personal & sampled.keys() if record_id != model else ():
             text = text_of(sampled[name])
             if plain(name) in ID_NAMES:
-                own[name] = self._model.typed(name, self._speller(text)(number, 0))
+                own[name] = self._model.typed(name, self._speller(text)(_number(record_id), 0))
             elif type(sampled[name]) is str:
                 own[name] = re.sub(rf"(.*/){re.escape(model)}(?=$|[/.?])", rf"\g<1>{quote(record_id, safe='')}", text)
         return own
+
+    def distinct(self, own: Record, record_id: str) -> Record:
+        """For a new record: no two have the same number, slug, secret or address. Changes `own`."""
+        for name, (sample, validator) in self._unique.items():
+            if own.get(name) == sample and validator.is_valid(value := self._varied(sample, record_id)):
+                own[name] = value
+        return own
+
+    def _varied(self, sample: Any, record_id: str) -> Any:
+        number = _number(record_id)
+        if type(sample) is int:
+            return sample + number
+        if "://" in sample:
+            return f"{sample.rstrip('/')}/{quote(record_id, safe='')}"
+        if "@" in sample:
+            return sample.replace("@", f"{number}@", 1)
+        return sample[:-7] + f"{number:07}"[-7:] if len(sample) > 15 else f"{sample}{number}"
+
+    @cached_property
+    def _unique(self) -> dict[str, tuple[Any, Any]]:
+        model = self._model
+        return {
+            name: (it, model.schemas.validator(model.members.get(name), "response"))
+            for name, it in model.sample.items()
+            if type(it) in (int, str) and plain(name).removeprefix(singular(model.noun)) in _UNIQUE
+            if name != model.id_member and name not in self._personal
+        }
 
     @cached_property
     def _is_text(self) -> bool:
@@ -96,6 +127,10 @@ class Ids:
         start = style[:-8] if has_tail else singular(self._model.noun) + "_"
         digits = "08X" if has_tail and style[-12:].isupper() else "08x"
         return lambda number, seed: start + format((salt + seed * MIXER) % 2**30 + 2**28 + number * STRIDE, digits)
+
+
+def _number(record_id: str) -> int:
+    return int(record_id) if re.fullmatch("[0-9]{1,9}", record_id) else crc32(record_id.encode()) >> 11
 
 
 def _uuid(name: str) -> str:

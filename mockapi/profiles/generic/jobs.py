@@ -107,8 +107,10 @@ class Job:
         known = {plain(it): it for it in options(home.schemas, home.members.get(self.member)) if type(it) is str}
         if not known:
             return ["pending", "running", "completed"] if type(home.sample.get(self.member)) is str else []
-        stages = [[it for name, it in known.items() if name in stage][:1] for stage in (WAITING, _RUNNING)]
         done = [known[it] for it in (*_DONE, *_SETTLED) if it in known][:1]
+        if not done and "running" in known:  # which is all that a server is meant to do
+            done = [known.pop("running")]
+        stages = [[it for name, it in known.items() if name in stage][:1] for stage in (WAITING, _RUNNING)]
         return [*stages[0], *stages[1], *done] if done and any(stages) else []
 
 

@@ -27,6 +27,10 @@ class Kin(Resource):
     def keeps_records(self) -> bool:
         if not self.setup.state:
             return False
+        if self.shape[-3:-1] == ("{}", "relationships") and "relationships" in self.parent_names:
+            return False
+        if self.is_single and self.own_names == {self.word} and self.name not in self.paths.setups:
+            return self.word not in self.parent_names  # as a contact's `status` is
         if self.is_evident or self.is_single or self.listing:
             return True
         if "create" not in self.roles or not (self.own_views or self._is_bulk):
@@ -58,6 +62,14 @@ class Kin(Resource):
     @cached_property
     def parent(self) -> Self | None:
         return next((it for it in self.ancestors if it.item_depth + 1 == self.depth), None)
+
+    @property
+    def own_names(self) -> set[str]:
+        return self.own_views[0].names if self.own_views else set()
+
+    @property
+    def parent_names(self) -> set[str]:
+        return self.parent.own_names if self.parent else set()
 
     def called(self, noun: str) -> Self | None:
         """The collection that a name such as `project` stands for, where an id alone, or with our parent's, will do."""

@@ -89,7 +89,8 @@ class Ledger:
         home, schemas = self.home, self.home.schemas
         schema, is_many = home.members.get(member), member in home.members and home.field((member,)).is_many
         item = schemas.items(schema) if is_many else schema
-        inner = next((it for it in schemas.members(item) if plain(it) in ID_NAMES), None)
+        is_object = schemas.types(item).isdisjoint(("string", "integer"))  # an id that `expand` replaces is not
+        inner = next((it for it in schemas.members(item) if is_object and plain(it) in ID_NAMES), None)
         is_number = "integer" in schemas.types(schemas.member(item, inner) if inner else item)
         value: Any = int(record_id) if is_number and record_id.isdecimal() and len(record_id) < 19 else record_id
         value = {inner: value} if inner else value if schema else home.typed(member, record_id)

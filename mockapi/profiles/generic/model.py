@@ -7,9 +7,20 @@ from typing import Any
 from urllib.parse import quote
 
 from mockapi.core.wording import plain
+from mockapi.fixture.collections import CollectionSetup
 from mockapi.profiles.generic.kin import Kin
 from mockapi.profiles.generic.moulds import HIDDEN, Mould, View
-from mockapi.profiles.generic.shapes import ID_NAMES, Place, at, body_schema, named_schema, schema_at, singular
+from mockapi.profiles.generic.shapes import (
+    ID_NAMES,
+    ONLY,
+    Place,
+    at,
+    body_schema,
+    named_schema,
+    options,
+    schema_at,
+    singular,
+)
 from mockapi.profiles.generic.times import is_created, is_time, is_updated, written
 from mockapi.resources.fields import Field, number_of
 from mockapi.sandbox.records import Record
@@ -73,7 +84,31 @@ class Model(Kin):
             schema = schema_at(self.schemas, body_schema(operation), owner.request_place(operation))
             members = self.schemas.members(schema).items()
             found |= {plain(name): it for name, it in members if not self.schemas.keyword(it, "readOnly")}
+        return found | {plain(it): self._linkage(it) for it in self.relationships}
+
+    @cached_property
+    def attributes(self) -> Model | None:
+        """JSON:API keeps a record's own members one level down."""
+        is_nested = "type" in self.members and self.schemas.members(self.members.get("attributes"))
+        return _Attributes(self) if is_nested else None
+
+    @cached_property
+    def relationships(self) -> dict[str, str]:
+        """JSON:API's, each with the kind of record that it leads to. A row repeats them in hidden members."""
+        found = {}
+        for name in self.schemas.members(self.members.get("relationships")) if "type" in self.members else ():
+            linkage = self._linkage(name)
+            kinds = options(self.schemas, self.schemas.member(self.schemas.items(linkage) or linkage, "type"))
+            found[name] = singular(plain(str(next(iter(kinds), name))))
         return found
+
+    def linked(self, record: Record) -> Record:
+        given = record.get("relationships") if self.relationships else None
+        names = given.keys() & self.relationships.keys() if type(given) is dict else ()
+        return {HIDDEN + plain(it): at(given, (it, "data")) for it in names}
+
+    def _linkage(self, name: str) -> Any:
+        return schema_at(self.schemas, self.members["relationships"], (name, "data"))
 
     def request_place(self, operation: Operation) -> Place:
         place = self.record_place(operation, body_schema(operation))
@@ -141,12 +176,28 @@ class Model(Kin):
     @cached_property
     def link(self) -> str | None:
         """Where it shows some of another collection's records, the member that says which are under each parent."""
+        return None if self.chosen_in else self._link
+
+    @cached_property
+    def chosen_in(self) -> str | None:
+        """Where it is the parent that lists which are its own, as an issue does its labels, the member that does."""
+        link, parent = self._link, self.parent.home if self.parent else None
+        if not (link and parent) or link[:1] != HIDDEN or link[1:] in self.home.requested:
+            return None
+        names = singular(self.noun) + "ids", self.noun
+        listed = (parent.stored_as(it) for it in names if it in parent.requested)
+        attaches = any(body_schema(it) is None for it in self.operations("replace", "update"))
+        return next(listed, HIDDEN + names[0] if attaches else None)
+
+    @cached_property
+    def _link(self) -> str | None:
         if self.depth <= self.home.depth:
             return None
         kind = singular(self.parent.noun if self.parent else plain(self.shape[-3] if len(self.shape) > 2 else ""))
         asked = plain(self.any_operation.placeholders[self.depth - 1])
         names = [asked] if asked not in ID_NAMES else []
         names += [kind + ending for ending in ("id", "sid", "gid", "", "ids", "s")]
+        names += [plain(name) for name, it in self.home.relationships.items() if it == kind]
         found = filter(None, map(self.home.stored_as, [*names, *self._other_names(kind)]))
         return self.setup.parent_member or next((it for it in found if it != self.home.id_member), HIDDEN + kind)
 
@@ -183,3 +234,18 @@ class Model(Kin):
             is_day = self.schemas.keyword(schema, "format") == "date"
             model = 0 if "integer" in self.schemas.types(schema) else "2030-01-01" if is_day else ""
         return written(model, now // 10**6)
+
+
+class _Attributes(Model):
+    def __init__(self, outer: Model) -> None:
+        super().__init__(outer.paths, outer.name, outer.shape, outer.item_shape, {})
+        self._outer, self.home, self.id_member = outer, self, None
+        self.writers = [(self, operation) for _, operation in outer.writers]
+        self.views = [View(it.answer, (*it.place, *[ONLY] * it.many, "attributes")) for it in outer.views]
+
+    @property
+    def setup(self) -> CollectionSetup:
+        return CollectionSetup()
+
+    def request_place(self, operation: Operation) -> Place:
+        return *self._outer.request_place(operation), "attributes"

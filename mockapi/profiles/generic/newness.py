@@ -30,6 +30,10 @@ ENDED = {
     *("suspended", "disabled", "inactive", "locked", "blocked", "banned", "paused", "merged", "cancellation"),
     *("shipped", "delivered", "paid", "approved", "published", "succeeded", "success", "edited", "starred", "pinned"),
 }
+_AT_BIRTH = {
+    *("created", "updated", "modified", "changed", "inserted", "added", "joined", "registered", "uploaded", "issued"),
+    *("placed", "submitted", "started", "opened", "posted", "received", "requested", "generated", "queued", "recorded"),
+}
 
 
 def as_new(schemas: Schemas, members: dict[str, Any], required: set[str], sample: Record) -> Record:
@@ -65,7 +69,14 @@ def _look(schemas: Schemas, schema: Any, name: str, value: Any, is_required: boo
         choices.append(0)
     elif type(value) is int and words in (["version"], ["revision"]):
         choices.append(1)
+    elif _is_later_event(words) and not TIME_WORDS.isdisjoint(words_of(name)):
+        return cleared(schemas, schema, is_required or words[-1] == "sent", value)  # to make a message is to send it
     elif words[0] in ENDED - {"success"} or (words[0] == "last" and words[-1] not in ("name", "modified", "updated")):
         is_event = len(words) > 1 or type(value) is not int or value > 10**8
         return cleared(schemas, schema, is_required, value) if is_event and words[-1] not in ("url", "4") else value
     return next((it for it in choices if schemas.fits(it, schema, "response")), value)
+
+
+def _is_later_event(words: list[str]) -> bool:
+    """As in `voided_at` and `email_sent_at`."""
+    return (words[-1].endswith("ed") or words[-1] in ("sent", "seen", "read")) and words[-1] not in _AT_BIRTH

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from mockapi.core.wording import plain
 from mockapi.profiles.generic.model import Model
+from mockapi.profiles.generic.moulds import HIDDEN
 from mockapi.profiles.generic.shapes import ID_NAMES, named_schema, options, shape_of, singular
 from mockapi.spec.moments import words_of
 
@@ -28,8 +29,9 @@ def find_references(model: Model) -> dict[str, Reference]:
     """By member. Deleting a record takes with it those that could have been created under its path."""
     setups, found = model.setup.references, {}
     nested = {it.link: it for it in model.joined if it.link and it.parent}
-    linked = dict(_linked(model))
-    for member in dict.fromkeys((*model.members, *filter(None, nested), *setups)):
+    related = {HIDDEN + plain(name): model.called(kind) for name, kind in model.relationships.items()}
+    linked = dict(_linked(model)) | related
+    for member in dict.fromkeys((*model.members, *filter(None, nested), *related, *setups)):
         under, given = nested.get(member), setups.get(member)
         if given and (given.to or not given.on_delete):
             target = model.peers.get(given.to)

@@ -34,6 +34,7 @@ Act = Callable[[Call, Answer], Reply]
 """A handler, given the answer that the client accepts."""
 
 OTHERS = "*"
+MANY = {"bulk", "batch", "many"}
 _OF_COLLECTION = {"GET": "list", "QUERY": "list", "POST": "create", "PUT": "save"}
 _OF_ITEM = {"GET": "read", "PUT": "replace", "PATCH": "update", "POST": "update", "DELETE": "delete"}
 _SEEKING = {"search", "query", "list", "filter", "find", "lookup", "all"}
@@ -128,6 +129,9 @@ class Resource:
 
     def record_place(self, operation: Operation, schema: Any) -> Place:
         found = find_record(operation.schemas, schema, self.noun)
+        if len(self.shape) > 1 and not MANY.isdisjoint(words_of(self.word)) and not self.item:
+            rows = find_list(operation.schemas, schema, plain(self.shape[-2]))
+            found = found if rows is None else (*rows, ONLY)
         if self.is_single and (found[-1:] == (ONLY,) or found[:1] not in (("data",), (self.word,))):
             found = ()
         if self.setup.envelope is None:

@@ -79,6 +79,8 @@ def opened(sandbox: Sandbox, ledger: Ledger, parent: Parent, purpose: str = "rea
     """
     model, counts = ledger.model, sandbox.counts
     store, edition = Store(sandbox, model, parent), counts.get((model.name, "edition"), 0)
+    if purpose == "list" and store.home is model and not counts.get((model.name, "listed")):
+        counts.add((model.name, "listed"))
     if counts.get(mark := (model.name, parent, edition)) or len(parent) < model.depth:
         return store
     if store.home is not model:
@@ -118,8 +120,11 @@ def _takes_examples(store: Store, ledger: Ledger) -> bool:
     row = above and Store(sandbox, above, store.parent[:-1]).get(store.parent[-1])
     if (row and not row.get(EXAMPLE)) or sandbox.records.room.records > records.MAX_RECORDS // 2:
         return False
-    is_written = store.home is not store.model and (len(store.deleted) > 0 or not store.is_pristine)
-    return not is_written and not store.count()
+    if store.home is not store.model:  # whose list, once it was read or written, no read may add to
+        is_known = sandbox.counts.get((store.home.name, "listed")) or len(store.deleted) or not store.is_pristine
+        if is_known or store.model.chosen_in:
+            return False
+    return not store.count()
 
 
 def _plant_examples(store: Store, ledger: Ledger, examples: list[Record]) -> None:
@@ -144,6 +149,7 @@ def _samples(store: Store, ledger: Ledger, number: int) -> Iterator[Record]:
         yield from [{}] * number
         return
     dropped = {home.id_member, *ledger.model.parent_places, *(ledger.live - home.required)}
+    dropped |= {name for name, it in ledger.references.items() if it.target is home} - home.required
     others = {name: it for name, it in home.sample.items() if name not in mould.members}
     targets = {
         name: [ledger.naming(name, row[ID]) for row in islice(sandbox.records[it.target.name], MAX_TARGETS)]

@@ -15,6 +15,7 @@ from mockapi.profiles.generic.form import Form
 from mockapi.profiles.generic.jobs import NOUNS, POLLS, Job
 from mockapi.profiles.generic.ledger import Ledger
 from mockapi.profiles.generic.listing import Lister
+from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.moulds import bare
 from mockapi.profiles.generic.seeding import opened
 from mockapi.profiles.generic.shapes import ONLY, at
@@ -54,10 +55,15 @@ class State:
         home, form = self.home, self.ledger.form(call.operation)
         store, is_batch = opened(call.sandbox, self.ledger, path_values(call), "write"), form.place[-1:] == (ONLY,)
         bodies = at(call.body, form.place[:-1]) if is_batch else [at(call.body, form.place)]
+        if "multipart" in call.request.headers.get("content-type", "") and self._answers_many(call.operation):
+            bodies = files.one_each(call.body)
         rows = []
         for body in bodies if type(bodies) is list and bodies and type(bodies[0]) is not list else ():
             sent, upload = self.sent(call, form, store, body)
             chosen = sent.get(home.id_member or "") if home.id_member in form.writable else None
+            if self._joins and type(body) is dict and (joiner := body.get(home.id_parameter)) is not None:
+                known = Store(call.sandbox, self._joins, ()).get(as_text(joiner)) or {}
+                chosen, sent = joiner, {name: it for name, it in known.items() if name in home.members} | sent
             record_id = self.ledger.fresh_id(store) if chosen in (None, "") else as_text(chosen)
             old = None if chosen is None else store.get(record_id)
             if old is not None and call.operation.method == "POST" and "409" in call.operation.raw["responses"]:
@@ -94,20 +100,24 @@ class State:
 
     def update(self, call: Call, answer: Answer) -> Reply:
         (store, record_id), form = self.item(call), self.ledger.form(call.operation)
+        is_steps = type(call.body) is list and all(type(it) is dict and {"op", "path"} <= it.keys() for it in call.body)
+        row = self.patch(call, form, store, record_id, call.body if is_steps else at(call.body, form.place), is_steps)
+        return self.shower(call.operation).reply(call, answer, store.parent, [row])
+
+    def patch(self, call: Call, form: Form, store: Store, record_id: str, body: Any, is_steps: bool = False) -> Record:
         old, upload = self.existing(call, store, record_id), None
-        if type(call.body) is list and all(type(each) is dict and {"op", "path"} <= each.keys() for each in call.body):
+        if is_steps:
             before = form.rules.touch(bare(old), call.now)
-            record = patched(before, call.body)
+            record = patched(before, body)
             form.check_patched(before, record)
             sent = {name: it for name, it in record.items() if before.get(name) != it}
             self.ledger.refuse_dangling(call.sandbox, store.parent, sent)
         else:
-            sent, upload = self.sent(call, form, store, at(call.body, form.place))
+            sent, upload = self.sent(call, form, store, body)
             removes = "merge-patch" in call.request.headers.get("content-type", "")
             related = {name: sent[name] for name in sent.keys() & self.ledger.references.keys()}
             record = form.rules.patch(bare(old) | related, sent, call.now, removes=removes)
-        row = self.store(call, store, record_id, record, sent, old, upload)
-        return self.shower(call.operation).reply(call, answer, store.parent, [row])
+        return self.store(call, store, record_id, record, sent, old, upload)
 
     def delete(self, call: Call, answer: Answer) -> Reply:
         store, record_id = self.item(call)
@@ -145,21 +155,21 @@ class State:
         """The members of the request that the record has a place for, and its file."""
         ledger, upload = self.ledger, None
         if "json" not in call.request.headers.get("content-type", ""):
-            upload, body = files.upload_in(call), files.without_files(body)
+            upload, body = files.upload_in(call, body), files.without_files(body)
             if type(body) is not dict and call.request.query:
                 body = {name: value for name, value in call.params.items() if name in self.home.members}
         sent = form.sent(body)
         if upload:
             sent = files.described(upload, self.home.sample) | sent
         if ledger.references:
-            ledger.refuse_dangling(call.sandbox, store.parent, sent)
+            ledger.refuse_dangling(call.sandbox, store.parent, sent | self.home.linked(sent))
             sent |= ledger.embedded(call.sandbox, store.parent, sent)
         return sent, upload
 
     def blank(self, call: Call, form: Form, store: Store, record_id: str, sent: Record, old: Record | None) -> Record:
         """The request's members over the defaults, and all that it could not have set."""
         if old is None:
-            own = self.ledger.ids.own_copy(form.needed | form.fresh, record_id)
+            own = self.ledger.ids.distinct(self.ledger.ids.own_copy(form.needed | form.fresh, record_id), record_id)
             record = form.rules.create(self.ledger.attached(call.sandbox, own), sent, call.now)
         else:
             needed = {name: old[name] for name in form.needed if name in old}
@@ -182,6 +192,8 @@ class State:
                 owner = self.model.peers[name]
                 call.check_cap(name, Store(call.sandbox, owner, store.parent[: owner.depth]).used)
         record = ledger.ids.give(record, record_id)
+        if self.home.attributes and (form := ledger.form(call.operation).attributes):
+            record["attributes"] = form.written(at(old, ("attributes",)), record.get("attributes") or {}, call.now)
         if upload:
             files.keep(store, record_id, files.OWN, upload)
             record |= self._file_links(call, store, record_id, record, sent)
@@ -222,6 +234,18 @@ class State:
     def _merges(self, operation: Operation) -> bool:
         form = self.ledger.form(operation)
         return not form.schemas.flat(form.schema).get("required") and "update" not in self.model.roles
+
+    def _answers_many(self, operation: Operation) -> bool:
+        view = self.model.view(self.model.paths.answers(operation).usual)
+        return view is not None and view.place[-1:] == (ONLY,)
+
+    @cached_property
+    def _joins(self) -> Model | None:
+        """The users, for a collection such as `/teams/{id}/members/{user_id}`."""
+        home, asked = self.home, plain(self.home.id_parameter)
+        is_foreign = asked.endswith("id") and asked in home.requested and asked not in home.by_plain_name
+        other = home.called(asked[:-2]) if is_foreign else None
+        return other if other is not home else None
 
     @cached_property
     def _is_job(self) -> bool:

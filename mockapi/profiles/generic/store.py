@@ -6,6 +6,7 @@ from mockapi.handlers.call import Call
 from mockapi.profiles.generic.model import Model
 from mockapi.profiles.generic.moulds import HIDDEN
 from mockapi.resources.fields import Among, Field, Test
+from mockapi.resources.relations import ids_in
 from mockapi.resources.selection import Selection
 from mockapi.sandbox.records import Collection, Record
 from mockapi.sandbox.sandbox import Sandbox
@@ -67,7 +68,16 @@ class Store:
             tests.append(Among(Field((PARENT,)), frozenset([joined(self.parent[: self.home.depth])])))
         if (link := self.model.link) and len(self.parent) == self.model.depth:
             tests.append(Among(Field((link,)), frozenset(self.parent[-1:])))
+        if self.model.chosen_in and len(self.parent) == self.model.depth:
+            tests.append(Among(Field((ID,)), self.chosen))
         return tests
+
+    @property
+    def chosen(self) -> frozenset[str]:
+        """The ids that the parent lists."""
+        assert self.model.parent
+        row = Store(self.sandbox, self.model.parent, self.parent[:-1]).get(self.parent[-1]) or {}
+        return ids_in(row.get(self.model.chosen_in or ""))
 
     def count(self, *tests: Test) -> int:
         tests = (*self.scope, *tests)
@@ -98,6 +108,8 @@ class Store:
     def put(self, record_id: str, record: Record, old: Record | None = None) -> Record:
         """A new row keeps the hidden members of the `old` one."""
         key = self.key(record_id)
+        if self.home.relationships:
+            record = record | self.home.linked(record)
         if old and ID in old:
             return self.rows.put(key, record | {it: old[it] for it in old if it[:1] == HIDDEN and it not in record})
         self.deleted.remove(key)
