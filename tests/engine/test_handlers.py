@@ -1,5 +1,6 @@
 """A user's own Python handlers, and reloading them with `--watch`."""
 
+import json
 import re
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from mockapi.spec import FileError
 from tests.engine.test_serve import serving
 from tests.engine.wire import eventually, fetch
+from tests.generic.parts import NUMBER, collection, thing
+from tests.spec.documents import source
 from tests.support import ROOT, InProcess, write
 
 
@@ -148,3 +151,14 @@ def test_watching_serves_each_good_edit_and_keeps_the_sandboxes(fixture_file, tm
         eventually(lambda: "/pong" in [it["path"] for it in process.server.profile()["operations"]])
         assert fetch(sandbox, "/pong").headers["X-RateLimit-Remaining"] == "5"
         assert (sandbox.clock.now().year, [it["name"] for it in sandbox.records("projects")]) == (2030, ["kept"])
+
+
+def test_a_member_that_a_watched_document_gains_is_the_same_in_every_answer(tmp_path):
+    def save(**more):
+        record = thing("id", *more, id=NUMBER, **more)
+        return write(tmp_path, "new", json.dumps(source(collection("/teams", record)))).replace(tmp_path / "api.json")
+
+    with serving(save(), "--watch", "--quiet") as process:
+        sandbox = process.server.sandbox(records={"teams": [{"id": 1}]})
+        eventually(lambda: save(size=NUMBER) and b"size" in fetch(sandbox, "/teams/1").data)
+        assert json.loads(fetch(sandbox, "/teams").data)["data"] == [json.loads(fetch(sandbox, "/teams/1").data)]

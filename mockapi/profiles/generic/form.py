@@ -60,13 +60,16 @@ class Form:
         self.rules = forms.Form(None, defaults, tuple(sorted(created)), home.stamps[1], self._stamp)
         self.fresh = {name: it for name, it in self.fresh.items() if name not in self.rules.defaults}
         self.needed = {name: it for name, it in self.needed.items() if name not in self.rules.defaults}
-        self.attributes = Form(home.attributes, operation) if home.attributes else None
+        self._attributes = Form(home.attributes, operation) if home.attributes else None
 
-    def written(self, old: Record | None, own: Record, now: int) -> Record:
-        """A record's `attributes`, with the server's part of them."""
+    def with_attributes(self, old: Record | None, record: Record, now: int) -> Record:
+        """With the server's part of JSON:API's `attributes`, where the record has those."""
+        if (inner := self._attributes) is None:
+            return record
+        own = record.get("attributes") or {}
         if old is None:
-            return self.rules.create(self.needed | self.fresh, own, now)
-        return self.rules.touch(self.servers_part(old) | own, now)
+            return record | {"attributes": inner.rules.create(inner.needed | inner.fresh, own, now)}
+        return record | {"attributes": inner.rules.touch(inner.servers_part(old.get("attributes") or {}) | own, now)}
 
     def servers_part(self, record: Record) -> Record:
         """The members that this request could not have set."""

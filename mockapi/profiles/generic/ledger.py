@@ -100,7 +100,12 @@ class Ledger:
         """Without the copies of other records that it can do without."""
         return {name: it for name, it in sample.items() if name not in self.live or name in self.home.required}
 
-    def attached(self, sandbox: Sandbox, own: Record) -> Record:
+    def new(self, sandbox: Sandbox, form: Form, record_id: str, sent: Record, now: int) -> Record:
+        """What was sent, over the defaults and the server's part."""
+        own = self.ids.distinct(self.ids.own_copy(form.needed | form.fresh, record_id), record_id)
+        return form.rules.create(self._attached(sandbox, own), sent, now)
+
+    def _attached(self, sandbox: Sandbox, own: Record) -> Record:
         """The server's part of a new record, referring to no record that it has made up."""
         if not (self.references or self.live):
             return own

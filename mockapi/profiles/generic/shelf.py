@@ -58,8 +58,8 @@ class Shelf(MutableMapping[str, Record]):
         form = ledger.form(next(iter(ledger.model.operations("create")), None))
         given = record.get(ledger.home.id_member or "")
         record_id = ledger.fresh_id(store) if given is None else text_of(given)
-        own = ledger.attached(self._sandbox, ledger.ids.own_copy(form.needed | form.fresh, record_id))
-        whole = ledger.ids.give(form.rules.create(own, record, now) | ledger.inherited(store.parent), record_id)
+        new = form.with_attributes(None, ledger.new(self._sandbox, form, record_id, record, now), now)
+        whole = ledger.ids.give(new | ledger.inherited(store.parent), record_id)
         return _copy(bare(store.put(record_id, ledger.completed(whole, record))))  # type: ignore[no-any-return]
 
     def _checked(self, record: Record, parent: Parent) -> tuple[Store, Record]:

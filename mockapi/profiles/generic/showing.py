@@ -71,8 +71,11 @@ class Shower:
             if self.home.id_member not in mould.sample:
                 row = self._with_alias(mould, row)
             record = mould.complete(part := mould.part_of(row), ledger.clients_members)
-            if record is not part and not mould.validator.is_valid(record):
-                note_misfit(call, mould.faults(record, mould.schema))
+            if record is not part:  # the document may have changed since it was stored, and all answers must agree
+                whole = ledger.completed(row, ledger.clients_members)
+                record = mould.complete(mould.part_of(whole), ledger.clients_members)
+                if not mould.validator.is_valid(record):
+                    note_misfit(call, mould.faults(record, mould.schema))
             if expander:
                 record = record | expander.members(ledger, row, mould, expand)
             shown.append(self._sparse(mould, row, record, fields) if fields else record)

@@ -169,8 +169,7 @@ class State:
     def blank(self, call: Call, form: Form, store: Store, record_id: str, sent: Record, old: Record | None) -> Record:
         """The request's members over the defaults, and all that it could not have set."""
         if old is None:
-            own = self.ledger.ids.distinct(self.ledger.ids.own_copy(form.needed | form.fresh, record_id), record_id)
-            record = form.rules.create(self.ledger.attached(call.sandbox, own), sent, call.now)
+            record = self.ledger.new(call.sandbox, form, record_id, sent, call.now)
         else:
             needed = {name: old[name] for name in form.needed if name in old}
             record = needed | form.servers_part(bare(old)) | form.rules.replace(old, sent, call.now)
@@ -192,8 +191,8 @@ class State:
                 owner = self.model.peers[name]
                 call.check_cap(name, Store(call.sandbox, owner, store.parent[: owner.depth]).used)
         record = ledger.ids.give(record, record_id)
-        if self.home.attributes and (form := ledger.form(call.operation).attributes):
-            record["attributes"] = form.written(at(old, ("attributes",)), record.get("attributes") or {}, call.now)
+        if self.home.attributes:
+            record = ledger.form(call.operation).with_attributes(old, record, call.now)
         if upload:
             files.keep(store, record_id, files.OWN, upload)
             record |= self._file_links(call, store, record_id, record, sent)
