@@ -15,8 +15,9 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 # Needs Node, Chromium, buildah, mmdebstrap and PUBLISHED_SPECS: see docs/development.md.
+# These tests wait for other programs, so two cores keep three workers busy. In file order, the image's build starts early.
 test-external: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m external $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m external $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
