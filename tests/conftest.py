@@ -1,3 +1,4 @@
+import gc
 import resource
 import signal
 import sys
@@ -8,6 +9,17 @@ from pathlib import Path
 import pytest
 
 from mockapi.control.launch import launch
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The vendors' SDKs are millions of objects, which the garbage collector would go through again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)
