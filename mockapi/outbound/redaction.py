@@ -143,8 +143,9 @@ class Redactor:
             raise ValueError
         if re.search(ABOUT_A_SECRET, name):
             is_secret = False
-        elif name.lower() == "key" and not self._key_is_scheme:  # as often a label or an id as a credential
-            is_secret = is_secret or (isinstance(value, str) and bool(re.fullmatch(KEY_SHAPED, value)))
+        elif name.lower() in ("keys", "tokens") or (name.lower() == "key" and not self._key_is_scheme):
+            # As often labels, ids or a model's words as credentials.
+            is_secret = is_secret or any(type(it) is str and re.fullmatch(KEY_SHAPED, it) for it in _as_list(value))
         elif not (isinstance(value, dict) and re.search("(?i)authori[sz]ation$", name)):  # as of a payment
             is_secret = is_secret or (bool(name) and self._masker.is_secret(name))
         if isinstance(value, dict):

@@ -114,6 +114,7 @@ def test_any_body_is_replayed_as_it_was(proxy, listener, tape, body, media_type)
 def test_the_file_holds_no_credential_and_replays_with_other_ones(proxy, listener, tape):
     def echo(visit):
         body = {"seen": dict(visit.headers), "url": visit.path, "said": visit.body.decode(), "key": "colour"}
+        body |= {"tokens": ["SECRET-0f-a-list-1"]}
         issued = {"access_token": "SECRET-issued", "link": "https://files.example/a?sig=1&api_key=SECRET-link"}
         visit.answer(200, body | issued, ("Set-Cookie", "id=SECRET-session; Path=/"), ("X-Auth-Token", "SECRET-header"))
 
@@ -207,7 +208,7 @@ def test_a_mistake_in_a_stub_stops_the_start(tmp_path, stub, named):
 def test_ordinary_data_replays_unchanged_and_each_key_gets_its_own_answer(proxy, listener, tape, tmp_path):
     def body(key):
         payment = {"authorization": {"state": "approved", "amount": 1250}, "status": "approved"}
-        return payment | {"secretary": "Jane Doe", "key": f"photos/{key}", "language": "english"}
+        return payment | {"secretary": "Jane Doe", "key": f"photos/{key}", "language": "english", "tokens": ["a"]}
 
     keys = ["new-checkout-flow.json", "legacy-billing-page.json"]
     paths = {"/flags/{key}": {"get": {"responses": {"200": {"description": ""}}}}}
