@@ -89,8 +89,11 @@ def bridged(sandbox: Sandbox, *, frozen_at: str | None = None) -> Iterator[Sandb
     def workers() -> dict[str, int]:
         """No upper bound is known if some calls went unseen, as a child process's do."""
         least, journalled, callers = timekeeper.most_sleepers, sandbox.describe()["calls"], traffic.callers
-        saw_all = 0 < journalled <= callers.calls
-        return {"workers": least} | ({"max_workers": max(least, callers.most())} if saw_all else {})
+        if not 0 < journalled <= len(callers.calls):
+            return {"workers": least}
+        # Those who had finished before anything went wrong made no retry.
+        failures = sandbox.requests(failed=True) if callers.most() > 1 else []
+        return {"workers": least, "max_workers": max(least, callers.most(failures[0]["id"] if failures else 1))}
 
     timekeeper = Timekeeper(
         start,

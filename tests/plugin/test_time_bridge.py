@@ -10,7 +10,7 @@ def test_sleeps_move_the_clock(project, run):
     shutil.copytree(SUITES, project.path, dirs_exist_ok=True)
     suites = ["sleeping.py", "workers.py", "tasks.py", "streams.py", "callers.py", "tokens.py"]
     result = run(*suites, "-p", "anyio.pytest_plugin", "-p", "pytest_asyncio.plugin", "-W", "error")
-    result.assert_outcomes(passed=23 + 15 + 17 + 7 + 11 + 1)
+    result.assert_outcomes(passed=23 + 15 + 17 + 7 + 12 + 1)
 
 
 def test_pytest_reports_true_durations(project, run):

@@ -51,8 +51,8 @@ class Bridge {
   #unanswered = [];
   /** @type {Set<import("node:net").Socket>} */
   #sockets = new Set();
-  #mostAtOnce = 0;
-  #calls = 0;
+  /** For each call, how many had no answer when it began. @type {number[]} */
+  #atOnce = [];
   #port;
   #realCall;
   #outer;
@@ -81,24 +81,27 @@ class Bridge {
   async call(method, path, body) {
     if (method !== "POST" || !["/clock", "/reset"].includes(path)) return this.#realCall(method, path, body);
     if (body?.speed) throw new Error(FROZEN);
-    if (path === "/reset") this.#calls = this.#mostAtOnce = 0;
+    if (path === "/reset") this.#atOnce = [];
     return this.keeper.follow(() => this.#realCall(method, path, body));
   }
 
   /** @param {Call} call */
   count(call) {
     if (call.port !== this.#port || call.path.startsWith("/_mock/")) return;
-    this.#calls++;
     call.request?.once("socket", (socket) => this.#sockets.add(socket));
     this.#unanswered = [...this.#unanswered.filter((it) => !it.isAnswered), call];
-    this.#mostAtOnce = Math.max(this.#mostAtOnce, this.#unanswered.length);
+    this.#atOnce.push(this.#unanswered.length);
   }
 
   /** The journal cannot tell a new worker's call from another's early retry. */
   async workers() {
     const workers = this.keeper.mostSleepers;
-    const sawAll = this.#calls > 0 && this.#calls >= (await this.#realCall("GET", "")).calls;
-    return { workers, max_workers: sawAll ? Math.max(workers, this.#mostAtOnce) : undefined };
+    const atOnce = this.#atOnce;
+    if (atOnce.length === 0 || atOnce.length < (await this.#realCall("GET", "")).calls) return { workers };
+    // Those who had finished before anything went wrong made no retry.
+    const failures = atOnce.some((it) => it > 1) ? (await this.#realCall("GET", "/requests?failed=true")).requests : [];
+    const since = atOnce.slice(atOnce.lastIndexOf(1, (failures[0]?.id ?? 1) - 1));
+    return { workers, max_workers: since.reduce((most, it) => Math.max(most, it), workers) };
   }
 
   close() {

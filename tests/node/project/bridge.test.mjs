@@ -134,6 +134,14 @@ for (const [name, get] of Object.entries(TRANSPORTS)) {
       await api.assertWellBehaved({ expect: "early-retry" });
     });
 
+    test("and so it is after a set-up that made many calls at once", async () => {
+      await using api = await open();
+      await Promise.all(Array.from({ length: 4 }, () => getPatiently(api)));
+      await api.inject("rate_limited", { retry_after: 30 });
+      for (let attempt = 0; attempt < 3; attempt++) await text((await get(api, "/ping")).body);
+      await assert.rejects(api.assertWellBehaved(), /early-retry/);
+    });
+
     test("a slow answer or stream outlives its own time-out, while another caller sleeps", async () => {
       await using api = await open();
       await api.inject({ delay: 0.03 });

@@ -75,6 +75,15 @@ def test_a_reset_forgets_the_callers(mockapi, address):
     test_ten_instant_retries_from_one_thread_fail(mockapi, address)
 
 
+def test_threads_that_had_finished_before_the_refusal_are_no_excuse(mockapi, address):
+    mockapi.reset()
+    test_threads_that_call_once_each_pass(mockapi, address)
+    mockapi.inject("rate_limited", retry_after=30)
+    for _ in range(3):
+        requests.get(**address)
+    is_blamed(mockapi)
+
+
 def test_a_test_whose_calls_never_arrived_fails(mockapi):
     with pytest.raises(AssertionError, match="no-calls"):
         mockapi.assert_well_behaved()
