@@ -1304,7 +1304,7 @@ paths:
       operationId: listMonitorSpan
       summary: List the stretches in which a monitor was up or down, oldest first
       parameters:
-        - *limit
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500}}
         - *cursor
         - *from
         - *to

@@ -75,6 +75,12 @@ class Outbox:
                 delivery.state, delivery.reason = "dropped", "Its subscription was removed or disabled."
                 self._release(delivery)
 
+    def spare(self, delivery: WebhookDelivery) -> None:
+        """It has arrived in another way, and needs no more retries."""
+        if delivery in self.pending:
+            delivery.state = "delivered"
+            self._release(delivery)
+
     def _keep(self, delivery: WebhookDelivery) -> None:
         self.log.append(delivery)
         self._logged_bytes += _size(delivery)

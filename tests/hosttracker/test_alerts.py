@@ -54,6 +54,56 @@ def test_maintenance_holds_an_alert_back_until_it_ends(api, shop):
     assert told(api, contact) == [(600, "Shop is down", "sent")]
 
 
+def test_a_delayed_alert_goes_out_when_its_maintenance_is_cancelled(api, shop):
+    contact = subscribed(api, shop, alertDelay=5)
+    api.fire("monitor.down", shop)
+    window = api.create("/maintenance", {"name": "Work", "from": T + 100, "durationSec": 9000, "monitorIds": [shop]})
+    api.clock.advance(400)
+    api.delete(f"/maintenance/{window['id']}")
+    assert told(api, contact) == [(400, "Shop is down", "sent")]
+
+
+@pytest.mark.parametrize(("first", "second", "down_at"), [(60, 3, 240), (3, 60, 180), (60, 5, 300)])
+def test_down_and_up_stay_a_pair_when_the_delay_changes(api, shop, first, second, down_at):
+    contact = subscribed(api, shop, alertDelay=first)
+    api.fire("monitor.down", shop)
+    api.clock.advance(240)
+    api.patch(f"/contact/{contact}", {"alertDelay": second})
+    api.clock.advance(160)
+    api.fire("monitor.up", shop)
+    assert told(api, contact) == [(down_at, "Shop is down", "sent"), (400, "Shop is up again", "sent")]
+
+
+def test_a_recovery_during_maintenance_is_told_at_its_end(api, shop):
+    contact = subscribed(api, shop)
+    api.create("/maintenance", {"name": "Work", "from": T + 100, "durationSec": 500, "monitorIds": [shop]})
+    api.outage(shop, 200)
+    api.outage(shop, 200)
+    api.clock.advance(1000)
+    assert told(api, contact) == [(0, "Shop is down", "sent"), (600, "Shop is up again", "sent")]
+
+
+def test_an_outage_after_a_pause_is_told_afresh(api, shop):
+    contact = subscribed(api, shop)
+    api.fire("monitor.down", shop)
+    for enabled in (False, True):
+        api.clock.advance(50)
+        api.patch(f"/monitor/{shop}", {"enabled": enabled})
+    assert api.get(f"/monitor/{shop}?expand=lastIncident").json["lastIncident"]["state"] == "up"
+    api.fire("monitor.down", shop)
+    assert told(api, contact) == [(0, "Shop is down", "sent"), (100, "Shop is down", "sent")]
+
+
+@pytest.mark.parametrize(("grouped", "messages"), [(True, 1), (False, 2)])
+def test_grouped_alerts_of_one_instant_are_one_message(api, shop, grouped, messages):
+    contact, other = subscribed(api, shop, groupedAlerts=grouped), api.rows("/monitor?q=mail", "id")[0]
+    api.put(f"/monitor/{other}/alert/{contact}", {"alertTypes": ["down"]})
+    for monitor in (shop, other):
+        api.fire("monitor.down", monitor)
+    subjects = [it[1] for it in told(api, contact)]
+    assert (len(subjects), "; ".join(subjects)) == (messages, "Shop is down; Mail server is down")
+
+
 @pytest.mark.parametrize(
     ("members", "outcome"),
     [

@@ -253,3 +253,28 @@ def test_a_fixture_starts_a_monitor_as_down_with_a_past(tmp_path):
         [T, T - 600],
     )
     assert api.rows(f"/monitor/result/summary?monitor={old}", "upSec") == [DAY - 600]
+
+
+def test_a_window_that_is_changed_covers_only_from_then_on(api, shop):
+    other = api.rows("/monitor?q=mail", "id")[0]
+    body = {"name": "Work", "from": T, "durationSec": 9000, "monitorIds": [other], "suppress": {"stats": True}}
+    window = api.create("/maintenance", body)["id"]
+    api.outage(shop, 500)
+    api.clock.advance(500)
+    api.patch(f"/maintenance/{window}", {"monitorIds": [other, shop]})
+    assert (summary(api, shop)[0]["uptimePercent"], api.get(f"/monitor/{shop}").json["since"]) == (50, T + 1000)
+
+    api.clock.advance(200)
+    api.delete(f"/maintenance/{window}")
+    shown = [api.get(f"/monitor/{it}?expand=spans").json for it in (other, shop)]
+    assert [[(each["from"] - T, each["to"] - T) for each in it["maintenanceSpans"]] for it in shown] == [
+        [(0, 1200)],
+        [(1000, 1200)],
+    ]
+
+
+def test_spans_come_as_one_page(api, shop):
+    for _ in range(30):
+        api.clock.advance(60)
+        api.outage(shop, 60)
+    assert len(api.rows(f"/monitor/{shop}/span")) == 61

@@ -191,7 +191,7 @@ def test_new_coverage_replaces_the_old_and_keeps_each_monitors_suppression(api):
     assert api.patch(path, {"monitorIds": [two, three]}).json["suppress"] == {"alerts": False, "stats": True}
     api.patch(path, {"monitors": [covered[1], {"monitorId": three, "suppress": {"alerts": True}}]})
     window = api.patch(path, {"monitorIds": [three, two]}).json
-    assert (window["suppress"], [it["suppress"]["stats"] for it in window["monitors"]]) == (None, [False, True])
+    assert ("suppress" in window, [it["suppress"]["stats"] for it in window["monitors"]]) == (False, [False, True])
     assert entry(api.patch(path, {"monitorIds": [one, two]})) == {"pointer": "/suppress", "reason": "required"}
     assert api.rows(f"/monitor/{one}/maintenance") == []
     assert refusal(api.patch(path, {"to": 0})) == (422, "invalid_range")
@@ -241,3 +241,38 @@ def test_the_same_seed_clock_and_calls_give_the_same_bytes():
     body = site()
     first, second, other = (Account(seed=seed).post("/monitor", body).data for seed in (1, 1, 2))
     assert first == second != other
+
+
+def test_an_empty_list_of_ids_selects_nothing(api):
+    chosen = {"filter": {"monitorIds": [], "enabled": True}}
+    assert api.post("/monitor/bulk-delete-validate", chosen).json["matched"] == 0
+
+
+def test_a_window_is_stamped_when_a_copy_or_a_deletion_changes_its_monitors(api):
+    monitor = api.create("/monitor", site())
+    window = api.create(
+        "/maintenance", {"name": "Work", "from": START_SECONDS, "durationSec": 60, "monitorIds": [monitor["id"]]}
+    )
+    assert {"cronSchedule", "recurrence"}.isdisjoint(monitor | window)
+    api.clock.advance(10)
+    api.create(f"/monitor/{monitor['id']}/copy", {"urls": [site()["url"]]})
+    assert api.rows("/maintenance", "updated") == [START_SECONDS + 10]
+    api.clock.advance(10)
+    api.delete(f"/monitor/{monitor['id']}")
+    assert api.rows("/maintenance", "updated") == [START_SECONDS + 20]
+
+
+def test_components_can_be_saved_as_they_are_read_and_a_note_reopens_nothing(api):
+    components = [{"monitorId": api.rows("/monitor", "id")[0]}, {"thirdParty": True, "name": "Bank"}]
+    page = api.create("/statuspage", {"slug": "status", "title": "Status", "components": components})
+    path = f"/statuspage/{page['id']}"
+    assert api.put(f"{path}/component", {"components": page["components"]}).json["components"] == page["components"]
+
+    incident = api.create(f"{path}/incident", {"title": "Slow", "state": "resolved", "message": "Mended."})
+    noted = api.keyed(f"{path}/incident/{incident['id']}/timeline", {"state": "monitoring", "message": "Watching."})
+    assert (noted.json["state"], len(noted.json["timeline"])) == ("resolved", 2)
+
+
+def test_the_placeholder_of_a_credential_is_no_value(api):
+    refused = api.post("/monitor", site(settings={"username": "me", "password": {"set": True}}))
+    assert (refusal(refused), entry(refused)) == ((422, "credential_write_only"), {"pointer": "/settings/password"})

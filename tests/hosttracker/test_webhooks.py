@@ -205,3 +205,33 @@ def test_a_bad_event_is_refused_by_its_cause(api, members, words):
     response = api.http.post(f"/_mock/sandboxes/{api.sandbox.id}/events", json=members)
     assert response.status_code == 422
     assert words in response.json["detail"]
+
+
+def test_a_redelivery_that_arrives_ends_the_retries(api, hook, listener, shop):
+    own = hook("monitor.down")
+    listener.answers(500)
+    api.fire("monitor.down", shop)
+    (delivery,) = settled(api, own, 1)
+    api.post(f"/webhook/{own['id']}/delivery/{delivery['id']}/redeliver")
+    assert [it["state"] for it in api.sandbox.deliveries()] == ["delivered", "delivered"]
+    assert api.get(f"/webhook/{own['id']}").json["consecutiveFailures"] == 0
+
+
+def test_an_incident_closes_under_its_own_id_after_a_reset_of_statistics(api, hook, listener, shop):
+    hook("incident.opened", "incident.closed")
+    api.fire("monitor.down", shop)
+    api.clock.advance(1000)
+    api.job(f"/monitor/{shop}/reset-stats", None)
+    api.fire("monitor.up", shop)
+    eventually(lambda: len(listener.calls) == 2)
+    opened, closed = (it.json["data"] for it in listener.calls)
+    assert (closed["incidentId"], closed["durationSec"]) == (opened["incidentId"], 1002)
+
+
+def test_a_downgrade_closes_the_incident_of_a_monitor_that_it_suspends(api, hook, listener):
+    api.sandbox.set_records("monitors", 6)
+    hook("incident.closed")
+    api.fire("monitor.down", newest := api.rows("/monitor", "id")[0])
+    api.sandbox.set_plan("no-api")
+    eventually(lambda: listener.calls)
+    assert [it.json["data"]["monitorId"] for it in listener.calls] == [newest]

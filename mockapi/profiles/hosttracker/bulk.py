@@ -102,7 +102,7 @@ def _update_contact(body: Record, call: Call) -> Outcome:
 
 def _select(call: Call, resource: str) -> list[Record]:
     sent = call.body.get("filter") or {"monitorIds": call.body["ids"]}
-    params = {LIST_NAMES.get(name, name): value for name, value in sent.items() if value != []}
+    params = {LIST_NAMES.get(name, name): value for name, value in sent.items() if value != [] or name.endswith("Ids")}
     if resource == "monitor":
         conditions = monitor_reads.conditions_of(call, params)
     else:

@@ -12,7 +12,7 @@ from mockapi.profiles.hosttracker.problems import check_type_kept, problem, requ
 from mockapi.profiles.hosttracker.store import Moment
 from mockapi.resources import filters
 from mockapi.sandbox.records import Record, member
-lazy from mockapi.profiles.hosttracker import payloads
+lazy from mockapi.profiles.hosttracker import outages, payloads
 
 SUBSCRIBING = {"alertSubscriptions", "reportSubscriptions", "defaultSubscriptions"}
 FILTERS: dict[str, filters.Filter] = {
@@ -55,7 +55,10 @@ def confirm(moment: Moment, contact: Record, via: str) -> Record:
 
 def _changed(call: Call, contact: Record) -> Record:
     deliveries.announce(call, "contact.updated", contact, lambda: row(contact))
-    return store.save(call, "contact", contact)
+    contact = store.save(call, "contact", contact)
+    for pair in store.owned(call, "alert", "contactId", contact["id"]):  # its delay may be shorter now
+        outages.send_due_alerts(call, store.find(call, "monitor", pair["monitorId"]))
+    return contact
 
 
 def update(call: Call, before: Record, body: Record) -> Record:

@@ -6,7 +6,7 @@ from mockapi.answers.behaviour import Handler
 from mockapi.core.reply import Reply
 from mockapi.core.transaction import Transaction
 from mockapi.handlers.call import Call
-from mockapi.profiles.hosttracker import jobs, monitor_reads, monitors, plan, store, subscriptions
+from mockapi.profiles.hosttracker import jobs, monitor_reads, monitors, plan, schedule, store, subscriptions
 from mockapi.profiles.hosttracker.problems import check_size, require_key
 from mockapi.resources.patches import merged_with
 from mockapi.sandbox.records import Record
@@ -36,6 +36,7 @@ def _copy(source: Record, target: Record, call: Call) -> tuple[str, Record]:
             subscriptions.set_events(call, kind, monitor, {"id": pair["contactId"]}, set(pair["events"]))
     for link in _links(call, "coverage", source):
         store.save(call, "coverage", link | {"id": f"{link['windowId']}_{monitor['id']}", "monitorId": monitor["id"]})
+        schedule.touch(call, [link])
     return "created" if monitor["enabled"] == body.get("enabled", True) else "createdDisabled", monitor
 
 

@@ -92,7 +92,8 @@ def last_transition(moment: Moment, monitor: Record) -> Record | None:
     if not (outages := timeline.outages(monitor, store.seconds(moment))):
         return None
     outage = outages[-1]
-    phase = outage.following if outage.following and outage.following.state == "up" else outage.opening
+    later = (it for it in monitor["timeline"] if it.first > outage.opening.first and it.state == "up")
+    phase = next(later, outage.opening)
     row = {"eventNumber": phase.first, "at": phase.start, "state": phase.state}
     covered = schedule.covers(moment, monitor["id"], phase.start)
     return row | {"durationSec": outage.end - outage.start, "underMaintenance": covered}
@@ -141,5 +142,5 @@ def measure(moment: Moment, monitors: list[Record], start: int, end: int, *, clo
         for outage in timeline.outages(monitor, now):
             total.outages += outage.meets(start, stop)
             total.opened += start <= outage.start < stop
-            total.restored += bool(outage.following) and start <= outage.end < stop
+            total.restored += bool(outage.following and outage.following.state == "up") and start <= outage.end < stop
     return total

@@ -14,6 +14,7 @@ lazy from mockapi.profiles.hosttracker.problems import check_range, problem
 
 NEWEST_FIRST = ("created", "updated", "lastChange", "from")
 SORT_KEYS = {"created": created, "updated": member("updated"), "from": member("from")}
+UNPAGED = 10_000
 PRESENTATION = ("limit", "cursor", "fields", "expand")
 """The parameters that may change between the pages of one list."""
 
@@ -34,7 +35,7 @@ def page_of(call: Call, walk: Walk) -> tuple[list[Record], Record]:
     """One page of records, and the members that lead to the next."""
     params = call.params
     query = call.operation.path.removesuffix("/q"), sorted(it for it in params.items() if it[0] not in PRESENTATION)
-    page = pages.page(call, walk, params["limit"], params.get("cursor"), query)
+    page = pages.page(call, walk, params.get("limit", UNPAGED), params.get("cursor"), query)
     return page.items, {"nextCursor": page.next_cursor, "hasMore": page.next_cursor is not None}
 
 

@@ -33,6 +33,8 @@ def _rules(call: Call, window: Record, before: Record | None) -> Record:
     if body.keys() & {"monitors", "monitorIds", "suppress"}:
         _cover(call, window["id"])
     if before and body.keys() - {"name"}:
+        for link in store.owned(call, "coverage", "windowId", window["id"]):
+            store.save(call, "coverage", link | {"since": store.seconds(call)})
         _retire(call, before, links, goes_on=schedule.state(window, store.seconds(call)) == "active")
     _await_end(call, window, store.seconds(call))
     return window
@@ -62,7 +64,7 @@ def _end(sandbox: Sandbox, window_id: str, revision: int, opened: int, due: int)
 
 
 def _ended(moment: Moment, window: Record, links: list[Record], occurrences: list[int]) -> None:
-    """An outage that outlasts its maintenance raises the alarm then."""
+    """The alerts that it held back go out then."""
     monitors = [store.find(moment, "monitor", it["monitorId"]) for it in links]
     for opened in occurrences:
         for hook in deliveries.listeners(moment, "maintenance.ended"):
@@ -70,7 +72,7 @@ def _ended(moment: Moment, window: Record, links: list[Record], occurrences: lis
                 data = payloads.maintenance_ended(moment, window, opened, ids)
                 deliveries.send(moment, hook, "maintenance.ended", data, window["id"])
     for monitor in monitors:
-        outages.raise_alarm(moment, monitor)
+        outages.send_due_alerts(moment, monitor)
 
 
 def _cover(call: Call, window_id: str) -> None:
@@ -135,7 +137,7 @@ WINDOW = Resource(
         defaults={"timezone": "UTC", "enabled": True, "recurrence": None, "revision": 0},
         updated=("updated",),
     ),
-    shown=schedule.SHOWN,
+    shown=(),
     rules=_rules,
     derived=_view,
 )

@@ -6,6 +6,7 @@ from typing import Any
 from mockapi.core.time import to_datetime
 from mockapi.profiles.hosttracker import schedule, store
 from mockapi.profiles.hosttracker.store import Moment
+from mockapi.resources.relations import referring
 from mockapi.sandbox.records import Record
 
 
@@ -17,6 +18,17 @@ def send(moment: Moment, contact: Record, subject: str, body: str, **about: Any)
     text = {"subject": subject, "preview": body[:130], "body": body}
     own = {"id": store.new_id(moment.sandbox), "sentAt": now, "outcome": attempt["outcome"], "attempts": [attempt]}
     return store.save(moment, "notification", own | route | text | about)
+
+
+def join_latest(moment: Moment, contact: Record, subject: str, body: str) -> bool:
+    """Add an alert to one that the contact was sent in the same second, if there is one."""
+    sent = moment.sandbox.records["notification"].walk(referring("contactId"), only=contact["id"], descending=True)
+    _, latest = next(sent, (None, {}))
+    if latest.get("sentAt") != store.seconds(moment) or "checkNumber" not in latest:
+        return False
+    subject, body = f"{latest['subject']}; {subject}", f"{latest['body']}\n{body}"
+    store.save(moment, "notification", latest | {"subject": subject, "preview": body[:130], "body": body})
+    return True
 
 
 def _obstacle(moment: Moment, contact: Record, is_alert: bool) -> str | None:

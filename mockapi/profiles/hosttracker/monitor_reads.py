@@ -51,9 +51,20 @@ def state(moment: Moment, monitor: Record) -> str:
     )
 
 
+def since(moment: Moment, monitor: Record) -> int:
+    """When its state began, which may be when maintenance did, or ended."""
+    own, now = int(monitor["since"]), store.seconds(moment)
+    if monitor["timeline"][-1].state == "paused" or not schedule.has_any(moment):
+        return own
+    spans = schedule.covered(moment, monitor["id"], max(own, now - MAX_SPAN_SECONDS), now + 1)
+    return max((edge for span in spans[-1:] for edge in span if edge <= now), default=own)
+
+
 def _lean(moment: Moment, monitor: Record) -> Record:
     row = {name: monitor[name] for name in LEAN}
-    row["state"] = state(moment, monitor)
+    row["state"], row["since"] = state(moment, monitor), since(moment, monitor)
+    if row["cronSchedule"] is None:
+        del row["cronSchedule"]
     return row | attached.own_expiry(moment, monitor) if monitor["type"] in ("sslExp", "domainExp") else row
 
 
@@ -106,13 +117,14 @@ def _blocks(call: Call, monitor: Record, expand: Collection[str]) -> Record:
 def _spans(call: Call, monitor: Record, start: int, end: int) -> Record:
     pauses = (it for it in timeline.spans(monitor, store.seconds(call)) if it.state == "paused")
     clipped = ((max(start, it.start), min(end, it.end) if it.following else end) for it in pauses)
+    links = schedule.links_of(call, monitor["id"])
     return {
         "spans": list(history.span_rows(call, monitor, start, end)),
         "disabledSpans": [{"from": opens, "to": closes} for opens, closes in clipped if opens < closes],
         "maintenanceSpans": [
-            {"from": opens, "to": closes, "maintenanceId": window["id"]}
-            for window in schedule.covering(call, monitor["id"])
-            for opens, closes in schedule.occurrences(window, start, end)
+            {"from": opens, "to": closes, "maintenanceId": window}
+            for window in dict.fromkeys(it["windowId"] for it in links)
+            for opens, closes in schedule.spans_of(call, [it for it in links if it["windowId"] == window], start, end)
         ],
     }
 

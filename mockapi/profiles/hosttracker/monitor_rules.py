@@ -21,7 +21,8 @@ NO_HISTORY: Record = {
     "timeline": (),
     "down": False,
     "outage": 0,  # how many there have been, so that work which was scheduled for one is not done for the next
-    "alerted": False,
+    "alerted": False,  # of an outage, and not yet of its end
+    "told": None,  # which contacts have heard of it. None for one that a fixture began, of which nobody is to hear
     "comments": {},
     "expiries": {},
     "listings": [],
@@ -142,6 +143,9 @@ def _check_settings(call: Call, monitor: Record, sent: Record) -> None:
     schema = schemas.named["MonitorSettings"]["$defs"][monitor["type"]]
     judged = settings | {name: value for name, value in sent.items() if value is not None}
     if not schemas.fits(judged, schema, "request"):
+        for name in (it for it, value in sent.items() if type(value) is dict and "set" in value):
+            detail = "Send the credential itself, or leave it out to keep it."
+            raise problem("credential_write_only", detail, f"/settings/{name}")
         raise from_violations("invalid_settings", explain(schemas, schema, judged, "body", ("settings",)))
     rules = settings.get("asserts") or [it for it in settings.get("assertsText", "").splitlines() if it.strip()]
     if len(rules) > (allowed := feature(call.sandbox, "assertions")):

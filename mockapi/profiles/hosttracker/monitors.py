@@ -10,7 +10,7 @@ from mockapi.profiles.hosttracker.problems import check_type_kept, invalid, prob
 from mockapi.profiles.hosttracker.reference import canonical_type
 from mockapi.profiles.hosttracker.store import Moment
 from mockapi.sandbox.records import Record
-lazy from mockapi.profiles.hosttracker import contacts, outages, status_pages
+lazy from mockapi.profiles.hosttracker import contacts, outages, schedule, status_pages
 
 
 def identity(monitor: Record) -> tuple[str, str]:
@@ -90,6 +90,7 @@ def update(call: Call, before: Record, body: Record) -> Record:
 def remove(moment: Moment, monitor: Record) -> Record:
     receipt, removed = store.remove(moment, "monitor", monitor, "type", "name", "url")
     plan.fit_monitors(moment.sandbox, moment.now)
+    schedule.touch(moment, removed["coverage"].values())
     return receipt | {
         "cascaded": subscriptions.cascaded(removed) | {"maintenanceSubscriptions": len(removed["coverage"])}
     }

@@ -7,9 +7,11 @@ from mockapi.core.errors import ApiError
 from mockapi.core.time import SECOND
 from mockapi.handlers.call import Call
 from mockapi.profiles.hosttracker import timeline
+from mockapi.profiles.hosttracker.store import At
 from mockapi.resources.relations import referring
 from mockapi.sandbox.records import Record, member
 from mockapi.sandbox.sandbox import Sandbox
+lazy from mockapi.profiles.hosttracker import outages
 
 CONTACT_TYPES = ("email", "sms", "voiceCall", "http", "webPush")
 """Those that the API can create. Each is also the name of a cap."""
@@ -94,7 +96,9 @@ def fit_monitors(sandbox: Sandbox, now: int) -> None:
     changes = {"overlimited": over, "since": now // SECOND} | ({"updated": now // SECOND} if over else {})
     candidates = monitors.walk(activity, only="running" if over else "suspended", descending=over)
     for _, (_, monitor) in list(zip(range(abs(spare)), candidates, strict=False)):
-        monitors.put(monitor["id"], timeline.follow(monitor | changes, now // SECOND))
+        changed = monitors.put(monitor["id"], timeline.follow(monitor | changes, now // SECOND))
+        if monitor["down"]:
+            outages.announce_incident(At(sandbox, now), "incident.closed", changed)
 
 
 def fit_contacts(sandbox: Sandbox) -> None:

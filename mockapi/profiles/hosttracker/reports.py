@@ -78,7 +78,7 @@ def _make(report: Record, zone: tzinfo, call: Call) -> tuple[str, Record]:
 def _rows(call: Call, section: str, monitor: Record, start: int, end: int) -> Iterator[tuple[Any, ...]]:
     now = store.seconds(call)
     if section == "state":
-        yield monitor["url"], monitor_reads.state(call, monitor), monitor["since"]
+        yield monitor["url"], monitor_reads.state(call, monitor), monitor_reads.since(call, monitor)
     elif section == "stats":
         it = history.measure(call, [monitor], start, end)
         yield it.uptime, *it.seconds, it.excused_seconds[1], sum(it.checks), it.outages

@@ -1,10 +1,10 @@
 """When a maintenance window is open, and what it looks like.
 
 A `coverage` record ties a window to one monitor. A `pastCoverage` record keeps what a window covered until it was
-changed or deleted, so that neither rewrites a monitor's history.
+changed or deleted, and a changed one counts only `since` then, so that neither rewrites a monitor's history.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, tzinfo
 from functools import lru_cache
 lazy from zoneinfo import ZoneInfo
@@ -49,14 +49,23 @@ def _recurring(first: int, zone_name: str, week_days: tuple[str, ...], days: ran
     return [int(it.timestamp()) for it in instants if it.timestamp() >= first]
 
 
+def links_of(moment: Moment, monitor_id: str) -> list[Record]:
+    return [it for name in ("coverage", "pastCoverage") for it in store.owned(moment, name, "monitorId", monitor_id)]
+
+
 def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | None = None) -> list[tuple[int, int]]:
-    """When maintenance covers a monitor, or suppresses its `alerts` or `stats`. The spans are apart, and in order."""
+    """When maintenance covers a monitor, or suppresses its `alerts` or `stats`."""
+    return spans_of(moment, [it for it in links_of(moment, monitor_id) if not what or it["suppress"][what]], start, end)
+
+
+def spans_of(moment: Moment, links: list[Record], start: int, end: int) -> list[tuple[int, int]]:
+    """Apart, and in order."""
     spans: list[tuple[int, int]] = []
-    for resource in ("coverage", "pastCoverage"):
-        for link in store.owned(moment, resource, "monitorId", monitor_id):
-            if (not what or link["suppress"][what]) and start < (until := min(end, link.get("until", end))):
-                window = link.get("window") or store.find(moment, "maintenance", link["windowId"])
-                spans += occurrences(window, start, until)
+    for link in links:
+        if (since := max(start, link.get("since", start))) < (until := min(end, link.get("until", end))):
+            spans += occurrences(
+                link.get("window") or store.find(moment, "maintenance", link["windowId"]), since, until
+            )
     merged: list[tuple[int, int]] = []
     for opens, closes in sorted(spans):
         if merged and opens <= merged[-1][1]:
@@ -67,8 +76,11 @@ def covered(moment: Moment, monitor_id: str, start: int, end: int, what: str | N
 
 
 def covers(moment: Moment, monitor_id: str, instant: int, what: str | None = None) -> bool:
-    has_any = moment.sandbox.records["coverage"] or moment.sandbox.records["pastCoverage"]
-    return bool(has_any and covered(moment, monitor_id, instant, instant + 1, what))
+    return has_any(moment) and bool(covered(moment, monitor_id, instant, instant + 1, what))
+
+
+def has_any(moment: Moment) -> bool:
+    return bool(moment.sandbox.records["coverage"] or moment.sandbox.records["pastCoverage"])
 
 
 def state(window: Record, now: int) -> str:
@@ -88,7 +100,7 @@ def shared_suppression(links: list[Record]) -> Record | None:
 
 def view(moment: Moment, window: Record) -> Record:
     links = store.owned(moment, "coverage", "windowId", window["id"])
-    return store.pick(window, ("id", *SHOWN, "created")) | {
+    row = store.pick(window, ("id", *SHOWN, "created")) | {
         "to": window["from"] + window["durationSec"],
         "state": state(window, store.seconds(moment)),
         "overlimited": False,
@@ -96,3 +108,11 @@ def view(moment: Moment, window: Record) -> Record:
         "monitorIds": [link["monitorId"] for link in links],
         "monitors": [store.pick(link, ("monitorId", "suppress")) for link in links],
     }
+    return store.without_nulls(row, "recurrence", "suppress")
+
+
+def touch(moment: Moment, links: Iterable[Record]) -> None:
+    """Their windows have gained or lost a monitor."""
+    for link in links:
+        window = store.find(moment, "maintenance", link["windowId"])
+        store.save(moment, "maintenance", window | {"updated": store.seconds(moment)})

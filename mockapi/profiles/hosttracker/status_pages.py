@@ -92,7 +92,8 @@ def _counts(call: Call, page: Record) -> Record:
 
 
 def _details(call: Call, page: Record) -> Record:
-    components = [store.pick(it, COMPONENT) for it in store.owned(call, "component", "pageId", page["id"])]
+    own = store.owned(call, "component", "pageId", page["id"])
+    components = [store.without_nulls(store.pick(it, COMPONENT), *COMPONENT) for it in own]
     return _counts(call, page) | {"settings": page["settings"], "components": components, "customDomain": None}
 
 
@@ -119,7 +120,8 @@ def _moved_on(call: Call, incident: Record) -> Record:
     entry = store.pick(call.body, ("state", "message")) | {"at": store.seconds(call)}
     if entry["state"] == "resolved" and incident["resolvedAt"] is None:
         incident = incident | {"resolvedAt": entry["at"]}
-    return incident | {"state": entry["state"], "timeline": [*incident["timeline"], entry]}
+    state = entry["state"] if incident["resolvedAt"] is None else "resolved"  # a later entry is a follow-up note
+    return incident | {"state": state, "timeline": [*incident["timeline"], entry]}
 
 
 def add_entry(call: Call) -> Record:

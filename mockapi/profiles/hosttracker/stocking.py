@@ -58,7 +58,8 @@ def _monitor(moment: At, body: Record) -> Record:
     else:
         monitor = monitor_rules.new_monitor(moment.sandbox, body, created) | own
         monitor["timeline"] = monitor["timeline"] if state != "down" or created < since else ()
-    monitor |= {"down": state == "down", "alerted": True, "since": since, "updated": body.get("updated", since)}
+    monitor |= dict.fromkeys(("down", "alerted"), state == "down")
+    monitor |= {"told": None, "since": since, "updated": body.get("updated", since)}
     monitor |= store.pick(body, ["listings"])
     if "expirationDate" in body:
         monitor["expiries"] = {"domainExp" if body["type"] == "domainExp" else "sslExp": body["expirationDate"]}

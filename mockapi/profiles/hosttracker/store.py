@@ -109,5 +109,10 @@ def pick(record: Mapping[str, Any], names: Iterable[str]) -> Record:
     return {name: record[name] for name in names if name in record}
 
 
+def without_nulls(row: Record, *names: str) -> Record:
+    """The vendor leaves these members out where they have no value."""
+    return {name: it for name, it in row.items() if it is not None or name not in names}
+
+
 def created(call: Call, row: Record) -> Reply:
     return Reply.json(row, 201, {"Location": f"{call.operation.path.format_map(call.params)}/{row['id']}"})

@@ -85,12 +85,16 @@ def follow(monitor: Record, now: int) -> Record:
         if wanted == (last.state, last.interval, last.cron, last.agents):
             return monitor
         first = last.number_from(now + 1)
+    monitor = monitor | {"alerted": False} if state == "paused" else monitor
     return monitor | {"timeline": (*phases, Phase(now, first, *wanted)), "down": state == "down"}
 
 
 def restart(monitor: Record, now: int) -> Record:
-    """Forget the past. Numbers go on, so that an old id never comes to name something else."""
+    """Forget the past, but for an open incident. Numbers go on, so that an old id never names something else."""
     last = monitor["timeline"][-1]
+    if last.state == "down":
+        opening = outages(monitor, now)[-1].opening
+        return monitor | {"timeline": monitor["timeline"][monitor["timeline"].index(opening) :]}
     fresh = Phase(now, last.number_from(now + 1), last.state, last.interval, last.cron, last.agents)
     return monitor | {"timeline": (fresh,), "comments": {}}
 

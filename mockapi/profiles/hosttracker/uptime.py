@@ -101,7 +101,7 @@ def _groups(call: Call) -> list[list[Record]]:
         return [[it] for it in monitor_reads.chosen(call)]
     if any(it.startswith("monitor") for it in params.get("expand", ())):
         raise problem("unknown_expand", "A row for the account has no monitor to embed.", "/expand", parameter="expand")
-    monitors = monitor_reads.chosen(call) if params.get("monitor") else list(call.sandbox.records["monitor"])
+    monitors = monitor_reads.chosen(call) if "monitor" in params else list(call.sandbox.records["monitor"])
     check_size(monitors, MAX_MONITORS, "/monitor")
     return [monitors]
 

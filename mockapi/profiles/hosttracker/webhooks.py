@@ -8,6 +8,7 @@ from mockapi.answers.behaviour import Handler
 from mockapi.core.time import SECOND
 from mockapi.handlers.call import Call
 from mockapi.outbound.events import Event, WebhookDelivery
+from mockapi.outbound.outbox import outbox_of
 from mockapi.outbound.signing import new_secret
 from mockapi.profiles.hosttracker import deliveries, listing, reference, store
 from mockapi.profiles.hosttracker.deliveries import SENDER
@@ -153,7 +154,11 @@ async def redeliver(call: Call) -> Record:
     hook, named = WEBHOOK.find(call), call.params["deliveryId"]
     if not (sends := _log(call, hook).get(named)):
         raise not_found("delivery", named)
-    return await _send_now(call, hook, sends[0].event)
+    outcome = await _send_now(call, hook, sends[0].event)
+    if outcome["outcome"] == "delivered":
+        outbox_of(call.sandbox).spare(sends[0])
+        SENDER.attempted(call.sandbox, SENDER.deliveries(call.sandbox)[-1])
+    return outcome
 
 
 WEBHOOK = Resource(
