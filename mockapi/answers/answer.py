@@ -14,6 +14,7 @@ from mockapi.handlers.call import Call
 from mockapi.spec import Operation, Parameter
 from mockapi.spec.media import JSON, is_json, is_xml
 from mockapi.spec.samples import Sampler, examples_of
+from mockapi.spec.styles import DELIMITERS
 from mockapi.spec.writing import whole_schema, write_body, write_parameter
 lazy from mockapi.answers.echo import Echo
 lazy from mockapi.answers.events import parsed
@@ -23,6 +24,22 @@ lazy from mockapi.answers.streams import Script, Streamer
 KEPT_PATHS = 16
 # An invented value for any of these would break the exchange, or lead a client to a page that is not there.
 _NEVER_SAMPLED = {"content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "link"}
+_WELL_FORMED: dict[str, Any] = {
+    **dict.fromkeys(("last-modified", "date"), "Mon, 01 Jan 2024 09:00:00 GMT"),
+    **dict.fromkeys(("expires", "sunset"), "Mon, 01 Jan 2035 09:00:00 GMT"),
+    "retry-after": "1",
+    "etag": '"1"',
+    "set-cookie": "session=1; Path=/",
+    "cache-control": "no-cache",
+    "content-range": "bytes 0-0/1",
+    "accept-ranges": "none",
+    "content-disposition": 'attachment; filename="example"',
+    "content-language": "en",
+    "vary": "Accept",
+    "link": '<https://example.com/>; rel="help"',
+    "content-encoding": "identity",
+}
+"""For HTTP's own headers, where a document says only that they are text."""
 
 
 class Answer:
@@ -152,16 +169,24 @@ class Answer:
         return self._headers(next(iter(examples_of(self.content)), ""))
 
     def _headers(self, example: str) -> dict[str, str]:
-        sampler, headers = Sampler(self.schemas, "response", Random(self.operation.id)), {}
+        sampler, headers = Sampler(self.schemas, "response", Random(self.operation.id)), dict[str, str]()
         for name, header in self.response.get("headers", {}).items():
-            if name.lower() in _NEVER_SAMPLED or not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
                 continue
-            parameter = Parameter.of(header | {"name": name, "in": "header", "style": "simple"})
-            holder = _holder(header) | {"schema": parameter.schema}
+            style = header["style"] if header.get("style") in DELIMITERS else "simple"
+            parameter = Parameter.of(header | {"name": name, "in": "header", "style": style})
+            holder, usual = _holder(header) | {"schema": parameter.schema}, _WELL_FORMED.get(name.lower())
+            usual = usual if usual and self.schemas.fits(usual, parameter.schema, "response") else None
+            if name.lower() in _NEVER_SAMPLED:
+                headers |= {name: usual} if usual and parameter.required else {}
+                continue
+            if usual and self.schemas.flat(parameter.schema).keys().isdisjoint(("example", "examples", "default")):
+                holder = holder if examples_of(holder) else holder | {"example": usual}
             examples, written = examples_of(holder), examples_of(holder, "serializedValue")
             if (text := written.get(example if example in examples else next(iter(examples), ""))) is None:
                 is_named = example and example in examples
                 value = examples[example] if is_named else sampler.described(holder, name.replace("Location", "url"))
+                value = value[:1] if name.lower() == "set-cookie" and type(value) is list else value
                 text = write_parameter(parameter, value)[0][1]
             headers[name] = str(text).strip()
         return headers

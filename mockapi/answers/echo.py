@@ -33,6 +33,9 @@ class Echo:
 
     def __call__(self, value: Any, call: Call, *, owns_id: bool = True) -> Any:
         """The value itself, if there is nothing to repeat. What does not fit the schema is left out."""
+        tag = self._schemas.discriminator(self._schema).get("propertyName")
+        if type(call.body) is dict and type(value) is dict and call.body.get(tag, value.get(tag)) != value.get(tag):
+            value = next((it for it in self._kinds if type(it) is dict and it.get(tag) == call.body[tag]), value)
         changes = self._changes(value, call, owns_id)
         if not changes:
             return value

@@ -12,7 +12,7 @@ from msgspec import Struct
 from mockapi.core.absent import ABSENT
 from mockapi.core.time import DAY, SECOND
 from mockapi.spec.moments import LIFE, NOW, is_moment, moment, role_of, words_of, written_like
-from mockapi.spec.samples import Sampler, children_of
+from mockapi.spec.samples import Sampler
 from mockapi.spec.scalars import numbers
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.texts import maker
@@ -86,9 +86,10 @@ def samples_by_kind(sampler: Sampler, schema: Any, most: int = MAX_FORMS) -> Ite
     """Each alternative of a schema, or child of a parent, with a sample of it that fits the whole."""
     schemas = sampler.schemas
     kinds = [(whole, branch, "") for branch, whole in schemas.branches(schema)]
-    for kind, branch, tag in (kinds or [(it, it, tag) for tag, it in children_of(schemas, schema)])[:most]:
+    for kind, branch, tag in (kinds or [(it, it, tag) for tag, it in schemas.children(schema)])[:most]:
         value = sampler.tagged(sampler.sample(kind), schema, branch)
         value = value | {schemas.discriminator(schema)["propertyName"]: tag} if tag and type(value) is dict else value
+        value = value if schemas.fits(value, schema, "response") else sampler.set_apart(value, branch, schema)
         if schemas.fits(value, schema, "response"):
             yield kind, value
 

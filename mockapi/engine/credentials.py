@@ -17,7 +17,7 @@ def word_of(scheme: Scheme) -> str | None:
     if scheme.kind in ("bearer", "basic"):
         return scheme.kind.title()
     word = str(scheme.raw.get("scheme"))
-    return word.title() if str(scheme.raw.get("type")).lower() == "http" and word.isalnum() else None
+    return word.title() if str(scheme.raw.get("type")).lower() == "http" and word.replace("-", "").isalnum() else None
 
 
 class CredentialFinder:

@@ -4,8 +4,22 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from msgspec import json
+
 from mockapi.spec.errors import MalformedBody, UnsupportedMedia, Violation
-from mockapi.spec.media import FORM, Upload, closest, essence, is_json, is_xml, parse_json, split_form, text_of
+from mockapi.spec.media import (
+    FORM,
+    MAX_BODY_DEPTH,
+    Upload,
+    closest,
+    essence,
+    in_utf8,
+    is_json,
+    is_xml,
+    parse_json,
+    split_form,
+    text_of,
+)
 from mockapi.spec.request import Request
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.sentences import missing
@@ -15,7 +29,9 @@ from mockapi.spec.violations import explain, settled, without_uploads
 lazy from mockapi.spec.forms import Form
 lazy from mockapi.spec.markup import read_xml
 lazy from mockapi.spec.sequences import is_sequence, read_sequence
+lazy from mockapi.spec.yaml12 import parse_yaml
 
+MAX_YAML = 2**20
 # JSON with an integer that is written as 1.0 or 1e3, or is too long for 64 bits.
 _ODD_INTEGER = rb"\d(?:\d{15}|(?:\.0++|[eE][-+]?\d++)(?![^\s,\]}]))"
 
@@ -25,7 +41,7 @@ class Body:
         self._is_required = declared.get("required") is True
         self._content: dict[str, dict[str, Any]] = declared["content"]
         self._schemas = schemas
-        self._media = lru_cache(maxsize=None)(lambda key: _Media(self._content[key], schemas, where))
+        self._media = lru_cache(maxsize=None)(lambda key: _Media(key, self._content[key], schemas, where))
         self._declared = lru_cache(maxsize=16)(lambda sent: closest(sent or "application/octet-stream", self._content))
 
     def read(self, request: Request, violations: list[Violation]) -> Any:
@@ -37,7 +53,7 @@ class Body:
         if not request.body and not (declared and content_type and self._may_be_empty(content_type, declared)):
             violations.append(missing("body", ()))
             return None
-        if declared is None:
+        if declared is None or ("*" in content_type and "*" in essence(content_type) and "*" not in declared):
             raise UnsupportedMedia(content_type, list(self._content))
         return self._media(declared).read(request.body, content_type, violations)
 
@@ -51,9 +67,13 @@ class Body:
 
 
 class _Media:
-    def __init__(self, content: dict[str, Any], schemas: Schemas, where: str) -> None:
+    def __init__(self, declared: str, content: dict[str, Any], schemas: Schemas, where: str) -> None:
         self._content, self._schemas = content, schemas
         self.schema = content.get("schema", True)
+        self._is_file = "*" in declared and schemas.is_binary(self.schema)
+        self._is_data = "*" in declared and bool(
+            schemas.members(self.schema) or schemas.keyword(self.schema, "required")
+        )
         self._types = schemas.types(self.schema)
         self._is_valid = schemas.validator(self.schema, "request", where).is_valid
         self._find_odd_integer = re.compile(_ODD_INTEGER).search
@@ -64,7 +84,8 @@ class _Media:
 
     def read(self, body: bytes, content_type: str, violations: list[Violation]) -> Any:
         schemas, schema = self._schemas, self.schema
-        if is_json(content_type):
+        is_vague = self._is_data and ("*" in essence(content_type) or essence(content_type) == "text/plain")
+        if is_vague or (is_json(content_type) and not self._is_file):
             value = parse_json(body)
             if not self._is_valid(value):
                 violations += explain(schemas, schema, value, "body")
@@ -75,7 +96,9 @@ class _Media:
         is_structured = "itemSchema" in self._content or not self._types.isdisjoint(CONTAINERS)
         has_fields = "object" in self._types or not self._types
         if kind == FORM and has_fields:
-            return self._judged(self._as_form().read_fields(split_form(body), (), violations), schema, violations)
+            return self._judged(
+                self._as_form().read_fields(split_form(in_utf8(body, content_type)), (), violations), schema, violations
+            )
         if kind.startswith("multipart/") and (is_structured or (has_fields and kind.endswith("/form-data"))):
             form = self._as_form()
             if form.is_positional or kind.endswith("/form-data") or b"name=" in body:
@@ -85,6 +108,8 @@ class _Media:
             return self._judged(read_sequence(body, kind), self._of_sequence, violations, has_uploads=False)
         elif is_structured and is_xml(kind):
             return self._judged(read_xml(body, schema, schemas), schema, violations, has_uploads=False)
+        elif kind.endswith("yaml") and schemas.members(schemas.items(schema) or schema):
+            return self._judged(_read_yaml(body), schema, violations, has_uploads=False)
         if not is_structured:
             self._judge_whole(body, content_type, violations)
         return body
@@ -111,3 +136,13 @@ class _Media:
         elif any(schemas.keyword(schema, it) is not None for it in ("minLength", "maxLength")):
             faults = explain(schemas, schema, without_uploads(schemas, Upload("", "", body), schema), "body")
             violations += [each for each in faults if each.keyword in ("minLength", "maxLength")]
+
+
+def _read_yaml(body: bytes) -> Any:
+    if len(body) > MAX_YAML:
+        raise MalformedBody(f"a body in YAML is at most {MAX_YAML:,} bytes")
+    try:
+        value = parse_yaml(body.decode("utf-8-sig"), unique_keys=True, max_depth=MAX_BODY_DEPTH)
+    except ValueError as error:
+        raise MalformedBody(f"the body cannot be read as YAML: {str(error)[:200]}") from None
+    return parse_json(json.encode(value))  # its aliases are copies then

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Protocol
 
 lazy import jsonschema_rs
 
 from mockapi.spec.keywords import NESTING, Direction, Schema, map_subschemas, tags_of
+lazy from mockapi.spec.ecmascript import from_ecmascript
 
 Names = frozenset[str]
 Use = tuple[str, Names, Names]
@@ -24,6 +26,8 @@ _NOT_FOR_VALIDATION |= {"contentSchema", "externalDocs"}
 _IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
 _BASE64 = r"[\w+/\r\n-]*+={0,2}\s*"
 _NONE: Names = frozenset()
+MAX_TAGS = 50
+"""Each adds a level of nesting."""
 
 
 class Schemas(Protocol):
@@ -35,6 +39,7 @@ class Schemas(Protocol):
     def branches(self, schema: Any) -> list[tuple[Any, Schema]]: ...
     def members(self, schema: Any) -> dict[str, Any]: ...
     def discriminator(self, schema: Any) -> dict[str, Any]: ...
+    def children(self, schema: Any) -> list[tuple[str, Schema]]: ...
     def hidden(self, schema: Any, direction: Direction) -> Names: ...
 
 
@@ -64,7 +69,7 @@ class Compiler:
 
     def standalone(self, schema: Any) -> Schema:
         waiting: list[Use] = []
-        root, definitions = self._convert(schema, waiting), {}
+        root, definitions = self._whole(schema, waiting), {}
         while waiting:
             use = waiting.pop()
             if use not in self._converted:
@@ -75,6 +80,18 @@ class Compiler:
                 waiting += uses
         return {"allOf": [root], "$defs": definitions}
 
+    def _whole(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
+        """Where a schema is not just being extended. In a request, a parent is also the child that its tag names."""
+        plain = self._convert(node, uses, exempt, let_in)
+        if self.direction == "response" or not (children := self.schemas.children(node)):
+            return plain
+        name = self.schemas.discriminator(node)["propertyName"]
+        cases = [{"if": _tagged(name, [tag]), "then": self._convert(it, uses, exempt)} for tag, it in children]
+        choice: Any = plain
+        for case in cases if len(cases) < MAX_TAGS else ():
+            choice = case | {"else": choice}
+        return choice
+
     def _convert(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
         """Each reference that the result makes is added to `uses`."""
         if type(node) is not dict:
@@ -83,16 +100,14 @@ class Compiler:
         exempt |= self.schemas.hidden(node, self.direction)
         let_in |= shut_out(self.schemas, node)
 
-        def in_place(child: Any) -> Any:
-            return self._convert(child, uses, exempt, let_in)
-
-        def inside(child: Any) -> Any:
-            return self._convert(child, uses)
+        def converted(keyword: str, child: Any) -> Any:
+            if keyword not in _IN_PLACE:
+                return self._whole(child, uses)
+            is_choice = keyword in ("anyOf", "oneOf") and not self.schemas.discriminator(node)
+            return (self._whole if is_choice else self._convert)(child, uses, exempt, let_in)
 
         plain = {
-            keyword: map_subschemas(keyword, value, in_place if keyword in _IN_PLACE else inside)
-            if keyword in NESTING
-            else value
+            keyword: map_subschemas(keyword, value, partial(converted, keyword)) if keyword in NESTING else value
             for keyword, value in node.items()
             if keyword not in _NOT_FOR_VALIDATION and not keyword.startswith("x-")
         }
@@ -104,8 +119,16 @@ class Compiler:
         if let_in and plain.get("additionalProperties") is False:
             plain["properties"] = dict.fromkeys(sorted(let_in), True) | plain.get("properties", {})
         if bounds := _INTEGER_FORMATS.get(plain.get("format", "")):
-            plain = {"minimum": bounds[0], "maximum": bounds[1]} | plain
+            plain["minimum"] = max(plain.get("minimum", bounds[0]), bounds[0])
+            plain["maximum"] = min(plain.get("maximum", bounds[1]), bounds[1])
+        if "pattern" in plain:
+            plain["pattern"] = from_ecmascript(plain["pattern"])
+        if "patternProperties" in plain:
+            plain["patternProperties"] = {from_ecmascript(key): it for key, it in plain["patternProperties"].items()}
         if self.direction == "request":
+            for name in exempt.intersection(node.get("properties", ())):
+                if self.schemas.flat(node["properties"][name]).keys().isdisjoint(("enum", "const")):  # not a tag
+                    plain["properties"][name] = True
             _discriminate(self.schemas.discriminator(node), node, plain)
         return {"if": {"type": "null"}, "else": plain} if node.get("x-nullable") else plain
 
@@ -134,12 +157,19 @@ def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) 
         branches = plain.pop(keyword)
         pairs, default = list(zip(schema[keyword], branches, strict=True)), discriminator.get("defaultMapping")
         defaults = (it for branch, it in pairs if default and type(branch) is dict and branch.get("$ref") == default)
-        choice = next(defaults, {keyword: branches}) if len(branches) < 50 else {keyword: branches}
-        for branch, converted in pairs:
-            if (tags := tags_of(discriminator, branch)) and len(branches) < 50:  # each adds a level of nesting
-                picked = {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
-                choice = {"if": picked, "then": converted, "else": choice}
+        cases = [(tags_of(discriminator, branch), it) for branch, it in pairs]
+        choice: Any = {keyword: branches}
+        if len(branches) < MAX_TAGS:
+            if all(tags for tags, _ in cases):  # a value that fits no single one is told that its tag is at fault
+                choice = {"if": choice, "else": _tagged(name, [it for tags, _ in cases for it in tags])}
+            choice = next(defaults, choice)
+            for tags, converted in cases:
+                choice = {"if": _tagged(name, tags), "then": converted, "else": choice} if tags else choice
         plain["allOf"] = [*plain.get("allOf", ()), choice]
+
+
+def _tagged(name: str, tags: list[str]) -> Schema:
+    return {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
 
 
 def _drop(node: Any, path: list[str | int]) -> bool:
@@ -160,4 +190,4 @@ def _drop(node: Any, path: list[str | int]) -> bool:
 
 
 def _is_base64(text: str) -> bool:
-    return re.fullmatch(_BASE64, text, re.ASCII) is not None
+    return re.fullmatch(_BASE64, text, re.ASCII) is not None and len("".join(text.split()).rstrip("=")) % 4 != 1

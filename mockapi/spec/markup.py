@@ -16,6 +16,9 @@ from mockapi.spec.schemas import Schemas
 from mockapi.spec.styles import typed
 
 _NOT_IN_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+_NOT_IN_A_NAME = r"[^-.0-9A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u0131\u03b1-\u03c9\u0410-\u044f\u3041-\u3094\u30a1-\u30fa"
+_NOT_IN_A_NAME += r"\u4e00-\u9fa5\uac00-\ud7a3]|^(?=[-.0-9])"
+"""The usual letters, of those that every edition of XML 1.0 allows."""
 _NIL = ' xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"'
 _TEXT = ("text", "cdata")
 
@@ -60,11 +63,16 @@ def read_xml(data: bytes, schema: Any, schemas: Schemas) -> Any:
         parser.Parse(data, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise MalformedBody(f"the body is not valid XML: {error}") from None
-    return _value(open_elements[0].children[0], schema, schemas)
+    return _value(_as_named(open_elements[0].children[0], schema, schemas), schema, schemas)
 
 
-def write_xml(value: Any, schema: Any, schemas: Schemas) -> bytes:
-    return ('<?xml version="1.0" encoding="UTF-8"?>' + _element(value, schema, "", schemas)).encode()
+def write_xml(value: Any, schema: Any, schemas: Schemas, charset: str = "UTF-8") -> bytes:
+    """A prefix for which the document gives no namespace is given one, or no reader would take it."""
+    text = _element(value, schema, "", schemas)
+    prefixes = dict.fromkeys(re.findall(r'(?:<|(?<= )(?=[\w.:-]++="))([\w.-]++):', text))
+    unbound = {f"xmlns:{it}": f"urn:{it}" for it in prefixes if it[:3] != "xml" and f"xmlns:{it}=" not in text}
+    text = re.sub("(?=/?>)", lambda _: _spelled(unbound), text, count=1)
+    return f'<?xml version="1.0" encoding="{charset}"?>{text}'.encode(charset, "xmlcharrefreplace")
 
 
 def _local(name: str) -> str:
@@ -92,7 +100,7 @@ def _value(element: _Element, schema: Any, schemas: Schemas) -> Any:
         return _scalar(text, schema, schemas) if types.isdisjoint(("object", "array")) else text
     if "array" in types:
         return [
-            _scalar(it, item, schemas) if isinstance(it, str) else _value(it, item, schemas)
+            _scalar(it, item, schemas) if isinstance(it, str) else _value(_as_named(it, item, schemas), item, schemas)
             for index, it in enumerate(_in_order(element) if has_text else element.children)
             for item in [schemas.items(schema, index)]
         ]
@@ -102,6 +110,14 @@ def _value(element: _Element, schema: Any, schemas: Schemas) -> Any:
     value = _claimed(element, unclaimed, schema, schemas, 0)
     others = {name: _one_or_many(found, schemas.member(schema, name), schemas) for name, found in unclaimed.items()}
     return value | others
+
+
+def _as_named(element: _Element, schema: Any, schemas: Schemas) -> _Element:
+    hints = _hints(schema, schemas)
+    is_element = _node_type(hints, "array" in schemas.types(schema)) == "element"
+    if "name" in hints and is_element and element.name != (wanted := _local(_xml_name(hints, ""))):
+        raise MalformedBody(f"the element {element.name[:100]} must be named {wanted}")
+    return element
 
 
 def _in_order(element: _Element) -> Iterator[_Element | str]:
@@ -133,6 +149,8 @@ def _claimed(
             tags = (_local(_xml_name(_hints(items, schemas), it)) for it in (name, tag))
             if found := next((unclaimed.pop(it) for it in tags if it in unclaimed), None):
                 value[name] = [_value(each, items, schemas) for each in found]
+            elif name in required:
+                value[name] = []
         elif kind == "none" and schemas.members(member):
             if depth < 3 and (inner := _claimed(element, unclaimed, member, schemas, depth + 1)):
                 value[name] = inner
@@ -142,6 +160,8 @@ def _claimed(
 
 
 def _scalar(text: str, schema: Any, schemas: Schemas) -> Any:
+    if schemas.types(schema) - {"null"} == {"boolean"} and text.strip() in ("0", "1"):  # as XML Schema allows
+        return text.strip() == "1"
     return text if "string" in schemas.types(schema) else typed(schemas, [text.strip()], schema)
 
 
@@ -199,8 +219,9 @@ def _spelled(attributes: dict[str, str]) -> str:
 
 
 def _xml_name(hints: dict[str, Any], name: str) -> str:
-    name = re.sub(r"[^\w.-]|^(?=[\d.-]|$)", "_", str(hints.get("name", name)), flags=re.ASCII)
-    return f"{hints['prefix']}:{name}" if "prefix" in hints else name
+    written, _, name = str(hints.get("name", name)).rpartition(":")
+    parts = [str(hints.get("prefix", written)), name or "_"]
+    return ":".join(re.sub(_NOT_IN_A_NAME, "_", it) for it in parts if it)
 
 
 def _legal(value: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
-from urllib.parse import unquote_plus
+from urllib.parse import quote, unquote_plus, unquote_to_bytes
 
 import msgspec
 from msgspec import Struct
@@ -28,6 +28,7 @@ TOO_MANY_FIELDS = f"the form has more than {MAX_FIELDS:,} fields"
 
 _PARAMETER = r';\s*+([^\s;=]++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))'
 _LISTED = r'(?:"[^"]*+"|[^,])++'
+_HALF_A_PAIR = rb"\\u[dD][89abAB][0-9a-fA-F]{2}(?!\\u[dD][c-fC-F])"
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 _decode = msgspec.json.Decoder().decode
 _INCIDENTAL = {"q", "charset", "boundary"}
@@ -133,6 +134,10 @@ def decode_json(data: bytes, what: str = "the body") -> Any:
         return _decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else str(error)[:200]
+        if data.startswith(codecs.BOM_UTF8):
+            cause = "it begins with a byte order mark"
+        elif re.search(_HALF_A_PAIR, data):
+            cause = "a text in it has half of a surrogate pair"
         raise MalformedBody(f"{what} is not valid JSON: {cause.removeprefix('JSON is malformed: ')}") from None
 
 
@@ -157,6 +162,17 @@ def split_form(body: bytes) -> Pairs:
     if body.count(b"&") >= MAX_FIELDS:
         raise MalformedBody(TOO_MANY_FIELDS)
     return split_query(body.decode(errors="replace"))
+
+
+def in_utf8(form: bytes, content_type: str) -> bytes:
+    """A form whose type names another character set, as it would be sent in UTF-8."""
+    if media_parameters(content_type).get("charset", "utf-8").lower() == "utf-8":
+        return form
+
+    def respelt(found: re.Match[bytes]) -> bytes:
+        return quote(text_of(unquote_to_bytes(found[0]), content_type) or "\ufffd").encode()
+
+    return re.sub(rb"(?i)(?:%[89a-f][0-9a-f])++", respelt, form)
 
 
 def parse_parts(body: bytes, content_type: str) -> list[Part]:

@@ -53,15 +53,20 @@ class NamedSchemas(Mapping[str, Any]):
                     place = self._sources.look_up(schema["$ref"], schema, file)
             self._name(place, name)
 
-    def rewritten(self, node: Any, file: Path, where: str) -> Any:
-        """A copy as draft 2020-12."""
+    def rewritten(self, node: Any, file: Path, where: str, anchors: Mapping[str, str] = frozendict()) -> Any:
+        """A copy as draft 2020-12. `anchors` are what a generic schema's `$dynamicRef`s stand for in this copy."""
         if type(node) is not dict:
             return node if type(node) is bool else {}
         schema = upgraded(node, legacy=self._legacy)
         for keyword, value in schema.items():
             if keyword in NESTING:
-                schema[keyword] = map_subschemas(keyword, value, lambda each: self.rewritten(each, file, where))
-        if "$ref" in node or "$dynamicRef" in node or "$recursiveRef" in node:
+                schema[keyword] = map_subschemas(keyword, value, lambda it: self.rewritten(it, file, where, anchors))
+        if str(node.get("$dynamicRef")) in anchors:
+            schema["$ref"] = anchors[node["$dynamicRef"]]
+        elif "$defs" in schema and not anchors and (generic := self._filled_in(node, file, where)):
+            del schema["$ref"]
+            schema["allOf"] = [generic, *schema.get("allOf", ())]
+        elif "$ref" in node or "$dynamicRef" in node or "$recursiveRef" in node:
             self._link(schema, node, file, where)
         if "discriminator" in schema:
             schema["discriminator"] = self._discriminator(schema["discriminator"], node, file, where)
@@ -90,6 +95,17 @@ class NamedSchemas(Mapping[str, Any]):
                 what = f'the schema "{self._names[id(node)]}"' if id(node) in self._names else "a schema"
                 cause = f"is nested too deeply: it is built on a chain of more than {MAX_CHAIN} others"
                 raise FileError(f"{self._sources.files[0]}: {what} {cause}, through $ref, allOf, anyOf or oneOf")
+
+    def _filled_in(self, node: Schema, file: Path, where: str) -> Any:
+        """As `Page<Pet>` is written: a reference to `Page`, beside a `$dynamicAnchor` for its items."""
+        own = [it for it in node["$defs"].values() if type(it) is dict and "$dynamicAnchor" in it]
+        if not (own and is_ref(node)):
+            return None
+        names = [self._names.get(id(it)) or self._name((it, file), str(it["$dynamicAnchor"])) for it in own]
+        anchors = {f"#{it['$dynamicAnchor']}": SCHEMAS + name for it, name in zip(own, names, strict=True)}
+        with suppress(Unresolved):
+            return self.rewritten(*self._sources.look_up(node["$ref"], node, file), where, anchors)
+        return None
 
     def _link(self, schema: Schema, node: Schema, file: Path, where: str) -> None:
         written = schema.pop("$ref", None) or node.get("$dynamicRef")

@@ -8,6 +8,8 @@ from random import Random
 
 import jsonschema_rs
 
+from mockapi.spec.ecmascript import from_ecmascript
+
 MAX_LENGTH = 10_000
 MAX_NESTING = 50
 
@@ -107,7 +109,7 @@ def _members(written: str, plain: bool) -> str:
     """The characters of a class, as the validator itself reads it."""
     coded = "".join(chr(int("".join(it), 16)) for it in re.findall(_CODE, written))
     try:
-        validator = jsonschema_rs.Draft202012Validator({"pattern": f"^{written}$"})
+        validator = jsonschema_rs.Draft202012Validator({"pattern": from_ecmascript(f"^{written}$")})
     except ValueError:
         return "a"
     candidates = dict.fromkeys((_CANDIDATES + written + coded).encode(errors="ignore").decode())

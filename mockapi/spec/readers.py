@@ -20,9 +20,8 @@ class Reader:
         self.parameter, self.schemas, self.schema = parameter, schemas, parameter.schema
         self.types = schemas.types(self.schema) - {"null"}
         self.is_scalar = self.types.isdisjoint(CONTAINERS)
-        self.is_spread = (
-            self.types == {"object"} and parameter.explode and parameter.style in ("form", "cookie", *DELIMITERS)
-        )
+        is_object = self.types == {"object"} or (parameter.location == "query" and bool(schemas.members(self.schema)))
+        self.is_spread = is_object and parameter.explode and parameter.style in ("form", "cookie", *DELIMITERS)
         """An exploded object's members are sent as fields of their own, and its name is not sent at all."""
         self._unescape = str if parameter.style == "cookie" else unescape
         self._is_plain = self.is_scalar and parameter.style not in ("json", "label", "matrix")
@@ -54,7 +53,10 @@ class Reader:
             return assembled(self.schemas, sent, self.schema, commas=not strict)
         parameter, values = self.parameter, [each for _, each in fields]
         if parameter.style == "json":
-            return typed(self.schemas, [as_json(self._decoded(each)) for each in values], self.schema)
+            parsed = [as_json(self._decoded(each)) for each in values]
+            return parsed[0].value if len(parsed) == 1 else typed(self.schemas, parsed, self.schema)
+        if self._is_plain and len(values) > 1 and self.types and parameter.location != "body":
+            raise ValueError("is sent more than once, and takes one value")
         is_joined = self._always_splits or not parameter.explode or parameter.style in ("simple", "label", "matrix")
         if self._is_plain or not is_joined or len(texts) < len(values):
             return typed(self.schemas, list(map(self._decoded, values)), self.schema, commas=not strict)
@@ -87,7 +89,9 @@ class Reader:
         if self.is_scalar:
             return scalar(schemas, unescape(text), schema)
         if text[:1] in ("[", "{") and type(whole := scalar(schemas, unescape(text), schema)) is not str:
-            return whole
+            may_be_text = "string" in schemas.types(schemas.items(schema))
+            if not may_be_text or schemas.fits(whole, schema, "request"):
+                return whole
         parts = text.split(delimiter) if text else []
         if parameter.location == "header":
             parts = [part.strip() for part in parts]

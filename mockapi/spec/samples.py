@@ -29,21 +29,6 @@ def examples_of(holder: dict[str, Any], key: str = "value") -> dict[str, Any]:
     return ({"": holder["example"]} if holder.get("example") is not None and key == "value" else {}) | named
 
 
-def children_of(schemas: Schemas, schema: Any) -> list[tuple[str, Any]]:
-    """Where a parent has the discriminator and no `oneOf`, the schemas that extend it, each with its tag."""
-    parent = _identity(schemas, schema)
-    discriminator = schemas.discriminator(parent) if type(parent) is dict and "discriminator" in parent else {}
-    if not discriminator:
-        return []
-    mapping = discriminator["mapping"] if type(discriminator.get("mapping")) is dict else {}
-    mapped = [(tag, schemas.target({"$ref": ref})) for tag, ref in mapping.items()]
-    found = [(tag, it) for tag, it in mapped if type(it) is dict and it is not parent]
-    if found or any(it is parent for _, it in mapped):
-        return found
-    named = schemas.named.items()
-    return [(name, it) for name, it in named if it is not parent and any(x is parent for x in schemas.parts(it))]
-
-
 class Sampler:
     """What it returns may be part of the document, so copy a value before changing it."""
 
@@ -90,11 +75,11 @@ class Sampler:
                 return self.schemas.travelling(example, schema, self.direction)
         if "null" in own_types(flat) and self._is_open(schema):
             return None
-        self._open.append(_identity(self.schemas, schema))
+        self._open.append(self.schemas.identity(schema))
         try:
             if "oneOf" in flat or "anyOf" in flat:
                 value = self._alternative(schema, name)
-            elif "discriminator" in flat and (children := children_of(self.schemas, schema)):
+            elif "discriminator" in flat and (children := self.schemas.children(schema)):
                 value = self._child(schema, children, name)
             else:
                 for _ in range(ATTEMPTS if "not" in flat or "if" in flat else 1):
@@ -156,19 +141,19 @@ class Sampler:
         for self._lean in (was_lean, not was_lean):
             for branch, whole in branches:
                 value = self.tagged(self._value(whole, name), flat, branch)
-                value = self._set_apart(value, branch, schema) if self._shallow else value
+                value = self.set_apart(value, branch, schema) if self._shallow else value
                 if self._trusting or self._fits(value, schema):
                     self._lean = was_lean
                     return value
         self._lean = was_lean
         branch, whole = branches[0]
-        return self._set_apart(self.tagged(self._value(whole, name), flat, branch), branch, schema)
+        return self.set_apart(self.tagged(self._value(whole, name), flat, branch), branch, schema)
 
     def _nested_needs(self, flat: Schema) -> int:
         needed = (self.schemas.types(self.schemas.member(flat, name)) for name in flat.get("required", ()))
         return sum("object" in types for types in needed)
 
-    def _set_apart(self, value: Any, chosen: Any, schema: Any) -> Any:
+    def set_apart(self, value: Any, chosen: Any, schema: Any) -> Any:
         """A value that fits several alternatives of a `oneOf` is ruled out of the others by a null that they forbid."""
         for other, _ in self.schemas.branches(schema):
             if type(value) is dict and other is not chosen and self._fits(value, other):
@@ -267,6 +252,8 @@ class Sampler:
                 break
             self._who = self.random.randrange(THINGS)
             value = self._value(items, name or "item")
+            if type(value) is str and value in values and flat.get("uniqueItems") and len(values) < fewest:
+                value = numbered if self._fits(numbered := f"{value}{len(values)}", items) else value
             if not _is_repeat(value, values) or (len(values) < fewest and not flat.get("uniqueItems")):
                 values.append(value)
             elif len(values) >= fewest:
@@ -297,23 +284,12 @@ class Sampler:
 
     def _is_open(self, schema: Any) -> bool:
         """Whether a value of this schema would sit inside another of the same."""
-        identity = _identity(self.schemas, schema)
+        identity = self.schemas.identity(schema)
         return type(identity) is dict and any(identity is each for each in self._open)
 
 
 _GOOD_NEWS = ("ok", "success", "successful", "succeeded")
 _BAD_NEWS = ("error", "errors")
-
-
-def _identity(schemas: Schemas, schema: Any) -> Any:
-    """The schema that a chain of plain references leads to."""
-    for _ in range(MAX_DEPTH):
-        if type(schema) is not dict or "properties" in schema or "discriminator" in schema:
-            break
-        if "$ref" not in schema and len(schema.get("allOf", ())) != 1:
-            break
-        schema = schemas.target(schema) if "$ref" in schema else schema["allOf"][0]
-    return schema
 
 
 def _hinted_types(flat: Schema, name: str) -> set[str]:

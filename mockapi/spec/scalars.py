@@ -78,6 +78,7 @@ def strings(flat: Schema, patterns: list[str], believable: Callable[[], str], ra
         parts = [matching(it, random, stretch) for it in random.sample(patterns, len(patterns))]
         if not (patterns[0].startswith("^") and patterns[0].endswith("$")):
             yield from (parts[0] + text, text + parts[0], parts[0] + text.partition("://")[2])
+            yield from (parts[0] + text[len(parts[0]) :], text.partition("@")[0] + parts[0])
         yield parts[0].ljust(shortest, "x")
         yield parts[0] + "".join(parts[1:]).rjust(shortest - len(parts[0]), "x")
         yield parts[0].rjust(shortest, "x")

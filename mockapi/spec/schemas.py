@@ -14,6 +14,7 @@ HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 
 _PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 ANYTHING: Schema = {}
+MAX_CHAIN = 30
 
 
 class Schemas:
@@ -27,6 +28,7 @@ class Schemas:
         self._types: dict[int, frozenset[str]] = {}
         self._members: dict[int, dict[str, Any]] = {}
         self._branches: dict[int, list[tuple[Any, Schema]]] = {}
+        self._children: dict[int, tuple[Any, list[tuple[str, Schema]]]] = {}
         self._hidden: dict[tuple[int, Direction], frozenset[str]] = {}
         self._validators: dict[tuple[int, Direction], tuple[Any, jsonschema_rs.Validator]] = {}
         self._explainers: dict[tuple[int, Direction], tuple[Any, Explainer]] = {}
@@ -89,6 +91,32 @@ class Schemas:
         found = self.keyword(schema, "discriminator")
         return found if found and type(found.get("propertyName")) is str else {}
 
+    def identity(self, schema: Any) -> Any:
+        """The schema that a chain of plain references leads to."""
+        for _ in range(MAX_CHAIN):
+            if type(schema) is not dict or "properties" in schema or "discriminator" in schema:
+                break
+            if "$ref" not in schema and len(schema.get("allOf", ())) != 1:
+                break
+            schema = self.target(schema) if "$ref" in schema else schema["allOf"][0]
+        return schema
+
+    def children(self, schema: Any) -> list[tuple[str, Schema]]:
+        """Where a parent has the discriminator and no `oneOf`, a reference to each that extends it, with its tag."""
+        parent = self.identity(schema)
+        if type(parent) is not dict or "discriminator" not in parent or "oneOf" in parent or "anyOf" in parent:
+            return []
+        if id(parent) not in self._children:
+            discriminator = self.discriminator(parent)
+            refs = discriminator.get("mapping") or {
+                name: SCHEMAS + name
+                for name, each in (self.named.items() if discriminator else ())
+                if any(it is parent for it in self.parts(each))
+            }
+            found = [(tag, {"$ref": ref}) for tag, ref in refs.items()]
+            self._children[id(parent)] = parent, [it for it in found if self.target(it[1]) is not parent]
+        return self._children[id(parent)][1]
+
     def types(self, schema: Any) -> frozenset[str]:
         """The JSON types that a schema declares or implies. None means any."""
         flat = self.flat(schema)
@@ -97,11 +125,12 @@ class Schemas:
         return self._types[id(flat)]
 
     def members(self, schema: Any) -> dict[str, Any]:
-        """The properties that any form of a schema declares."""
+        """The properties that any form of a schema declares, or any child."""
         flat = self.flat(schema)
         if id(flat) not in self._members:
             choices: dict[str, list[Any]] = {}
-            for form in self.forms(schema):
+            parents = (schema, *flat.get("oneOf", ()), *flat.get("anyOf", ()))
+            for form in (*self.forms(schema), *(self.flat(it) for each in parents for _, it in self.children(each))):
                 for name, member in form.get("properties", {}).items():
                     choices.setdefault(name, []).append(member)
             self._members[id(flat)] = {

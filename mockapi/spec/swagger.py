@@ -65,6 +65,13 @@ def _form(fields: list[dict[str, Any]], consumes: list[str]) -> dict[str, Any]:
         for each in fields
         if "explode" in each
     }
+    for each in fields:
+        if each.get("allowEmptyValue") is True and each.get("schema", {}).get("type") in (
+            "integer",
+            "number",
+            "boolean",
+        ):
+            members[each["name"]] = {"anyOf": [each["schema"], {"type": "string", "maxLength": 0}]}
     has_file = any(type(each) is dict and each.get("format") == "binary" for each in members.values())
     forms = [media for media in consumes if essence(media) in (FORM, MULTIPART)] or [MULTIPART if has_file else FORM]
     return {"required": bool(required), "content": {media: {"schema": schema, "encoding": encoding} for media in forms}}

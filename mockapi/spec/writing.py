@@ -15,7 +15,7 @@ from msgspec import json
 lazy import yaml
 
 from mockapi.spec.keywords import as_text
-from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml
+from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml, media_parameters
 from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request, header_key
 from mockapi.spec.samples import Sampler
@@ -46,6 +46,7 @@ _FILES = {
         b"xref\n0 4\n0000000000 65535 f \n0000000009 00000 n \n0000000052 00000 n \n0000000101 00000 n \n"
         b"trailer<</Size 4/Root 1 0 R>>\nstartxref\n164\n%%EOF\n"
     ),
+    "application/gzip": b"\x1f\x8b\x08\0\0\0\0\0\0\xff\3" + bytes(9),
     "application/zip": b"PK\5\6" + bytes(18),
 }
 _WILDCARDS = {
@@ -64,7 +65,8 @@ _WILDCARDS = {
 def concrete(media_type: str) -> str:
     """A media type that can be sent, for one that may be a range."""
     if essence(media_type).startswith("multipart/"):
-        return f"{essence(media_type).replace('*', 'mixed')}; boundary={BOUNDARY}"
+        kept = "".join(f'; {name}="{it}"' for name, it in media_parameters(media_type).items() if name != "boundary")
+        return f"{essence(media_type).replace('*', 'mixed')}{kept}; boundary={BOUNDARY}"
     return _WILDCARDS.get(essence(media_type), "application/octet-stream") if "*" in media_type else media_type
 
 
@@ -80,47 +82,64 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas, encod
         return value
     if is_json(kind):
         return json.encode(value)
-    if kind in _FILES:
+    is_written, charset = is_xml(kind) and type(value) is str and value.lstrip().startswith("<"), _charset(media_type)
+    if kind in _FILES and not is_written:
         return _FILES[kind]
-    if is_xml(kind) and not (type(value) is str and value.lstrip().startswith("<")):
-        return write_xml(value, schema, schemas)
+    if is_xml(kind) and not is_written:
+        return write_xml(value, schema, schemas, charset)
     if kind == FORM and type(value) is dict:
         return urlencode(_form_pairs(value, {"schema": schema, "encoding": encoding or {}}, schemas), safe=",").encode()
     if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
-        return b"".join(json.encode(each) + b"\n" for each in (value if type(value) is list else [value]))
+        return b"".join(json.encode(each) + b"\n" for each in _listed(value))
     if kind.startswith("multipart/"):
-        named = list(value.items()) if type(value) is dict else None
-        return _multipart(named or [(None, it) for it in (value if type(value) is list else [value])], schema, schemas)
+        members = value.items() if type(value) is dict and value else [(None, _listed(value))]
+        parts = [(name, it) for name, each in members for it in (_listed(each) if each != [] else [each])]
+        return _multipart(parts, schema, schemas, encoding or {})
     if kind.endswith("yaml") and type(value) is not str:
-        return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
-    if kind == "text/csv" and type(value) in (list, dict):
-        return _table(value if type(value) is list else [value])
-    charset = re.search(r"(?i)charset=\"?([\w-]+)", media_type)
-    with suppress(LookupError):
-        return as_text(value).encode(charset[1] if charset else "utf-8", "replace")
-    return as_text(value).encode()
+        value = yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
+    elif kind == "text/csv" and type(value) in (list, dict):
+        value = _table(_listed(value))
+    return as_text(value).encode(charset, "replace")
 
 
-def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Schemas) -> bytes:
-    body = ""
+def _listed(value: Any) -> list[Any]:
+    return value if type(value) is list else [value]
+
+
+def _charset(media_type: str) -> str:
+    with suppress(LookupError, ValueError):
+        "".encode(charset := media_parameters(media_type)["charset"], "replace")
+        return charset
+    return "UTF-8"
+
+
+def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Schemas, encoding: Any) -> bytes:
+    body, mark = b"", f"--{BOUNDARY}".encode()
     for name, value in parts:
-        is_file = schemas.is_binary(schemas.items(schema) if name is None else schemas.member(schema, name))
-        kind = "application/octet-stream" if is_file else JSON if type(value) in (dict, list) else None
-        head = f"Content-Type: {kind}\r\n" if kind else ""
+        member, rules = schema if name is None else schemas.member(schema, name), encoding.get(name, {})
+        member = schemas.items(member) or member if type(value) is not list else member
+        is_file = schemas.is_binary(member)
+        usual = "application/octet-stream" if is_file else JSON if type(value) in (dict, list) else ""
+        listed = rules.get("contentType") or (is_file and schemas.keyword(member, "contentMediaType")) or usual
+        kind = concrete(listed.partition(",")[0].strip())
+        head = {"Content-Type": kind} if kind else {}
         if name is not None:
             name, filename = re.sub('["\r\n]', lambda it: quote(it[0]), name), '; filename="example"' * is_file
-            head = f'Content-Disposition: form-data; name="{name}"{filename}\r\n{head}'
-        text = as_text(value).replace(f"--{BOUNDARY}", f"- -{BOUNDARY}")
-        body += f"--{BOUNDARY}\r\n{head}\r\n{text}\r\n"
-    return f"{body}--{BOUNDARY}--\r\n".encode()
+            head = {"Content-Disposition": f'form-data; name="{name}"{filename}'} | head
+        for key, header in rules.get("headers", {}).items():
+            head.setdefault(key, as_text(Sampler(schemas, "response", Random(key)).described(header, key)))
+        lines = "".join(f"{key}: {' '.join(it.splitlines())}\r\n" for key, it in head.items())
+        data = write_body(value, kind, member, schemas).replace(mark, b"- " + mark[1:])
+        body += b"%b\r\n%b\r\n%b\r\n" % (mark, lines.encode(), data)
+    return body + mark + b"--\r\n"
 
 
-def _table(rows: list[Any]) -> bytes:
+def _table(rows: list[Any]) -> str:
     names = list(dict.fromkeys(name for row in rows if type(row) is dict for name in row))
     cells = [list(map(it.get, names)) if type(it) is dict else it if type(it) is list else [it] for it in rows]
     lines = [["" if it is None else as_text(it) for it in row] for row in cells]
     csv.writer(text := io.StringIO()).writerows([names, *lines] if names else lines)
-    return text.getvalue().encode()
+    return text.getvalue()
 
 
 def write_parameter(parameter: Parameter, value: Any, escape: Callable[[str], str] = str) -> list[tuple[str, str]]:
@@ -188,7 +207,7 @@ def _request_body(media_type: str, content: dict[str, Any], sampler: Sampler) ->
     pairs = _form_pairs(value, content, schemas)
     if essence(media_type) == FORM:
         return FORM, urlencode(pairs).encode()
-    return media_type, _multipart(pairs, content.get("schema"), schemas)
+    return media_type, _multipart(pairs, content.get("schema"), schemas, {})
 
 
 def _form_pairs(value: dict[str, Any], content: dict[str, Any], schemas: Schemas) -> list[tuple[str, str]]:

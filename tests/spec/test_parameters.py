@@ -103,7 +103,7 @@ def test_every_bad_parameter_is_named_at_once():
         ("X_Trace", "required"),
         ("c.1", "type"),
         ("n", "maximum"),
-        ("once", "type"),
+        ("once", "style"),
         ("quoted", "minimum"),
         ("y", "unknown"),
     ]

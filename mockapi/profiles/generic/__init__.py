@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mockapi.answers.answer import Answer
 from mockapi.answers.behaviour import Behaviour, Handler
 from mockapi.answers.links import with_origin
 from mockapi.answers.refusals import can_carry, declared_status, reshape
@@ -30,16 +31,14 @@ class Generic(Behaviour):
     def handler(self, operation: Operation) -> Handler:
         answers, act = self.answers(operation), self._dispatch.act(operation)
 
-        def handle(call: Call) -> Reply:
-            return with_origin(answers.preferred(call) or act(call, answers.accepted(call)), call)
-
-        def alone(call: Call) -> Reply:
+        def alone(call: Call, answer: Answer) -> Reply:
             with Transaction() as transaction:
-                reply = handle(call)
+                reply = act(call, answer)
                 transaction.roll_back()
             return reply
 
-        return alone if self.fixture.stateless else handle
+        respond = alone if self.fixture.stateless else act
+        return lambda call: with_origin(answers.preferred(call) or respond(call, answers.accepted(call)), call)
 
     def refusal(self, call: Call, error: ApiError, reply: Reply) -> Reply:
         if not self.fixture.errors[error.code].generic:
