@@ -160,8 +160,6 @@ def _claimed(
 
 
 def _scalar(text: str, schema: Any, schemas: Schemas) -> Any:
-    if schemas.types(schema) - {"null"} == {"boolean"} and text.strip() in ("0", "1"):  # as XML Schema allows
-        return text.strip() == "1"
     return text if "string" in schemas.types(schema) else typed(schemas, [text.strip()], schema)
 
 

@@ -132,7 +132,6 @@ def test_a_sample_has_as_many_different_texts_as_are_asked_for(answer):
         (thing("a", a=NUMBER), "application/yaml", None, "a: 1", 204),
         (thing("a", a=NUMBER), "application/yaml", None, "a: one", 400),
         (thing("a", a=NUMBER), "application/yaml", None, "a: [", 400),
-        (thing("ok", ok=FLAG), "application/xml", None, "<a><ok>1</ok></a>", 204),
         (thing("tags", tags=many(TEXT)), "application/xml", None, "<book/>", 204),
         (thing("a", a=NUMBER | {"xml": {"name": "größe"}}), "application/xml", None, "<b><größe>1</größe></b>", 204),
     ],
