@@ -11,7 +11,7 @@ RUN /opt/installer/bin/pip --python /opt/mockapi/bin/python install --no-cache-d
 
 FROM ${BASE}
 COPY --from=build /opt/mockapi /opt/mockapi
-ENV PATH=/opt/mockapi/bin:${PATH} MOCKAPI_HOST=0.0.0.0 PYTHON_JIT=1 XDG_CACHE_HOME=/var/cache/mock
+ENV PATH=/opt/mockapi/bin:${PATH} MOCKAPI_HOST=0.0.0.0 XDG_CACHE_HOME=/var/cache/mock
 # The official images ship the standard library without bytecode, and only root can write it. Compile the part in use.
 RUN python -c "import mockapi.cli.commands, mockapi.server.master, mockapi.server.serving, mockapi.app, uvloop" \
     && install -d -o 10001 -g 10001 /var/cache/mock

@@ -1,6 +1,5 @@
 """The `mockapi` command. Imports are most of its launch, so a module is loaded only when something in it is used."""
 
-import os
 import sys
 
 lazy from mockapi.cli.commands import main
@@ -10,9 +9,6 @@ TRIED_LAZY = {"mockapi", "click", "flask", "gunicorn", "msgspec", "uvloop", "wer
 
 
 def run() -> None:
-    if sys.argv[1:2] == ["serve"] and "PYTHON_JIT" not in os.environ and sys._jit.is_available():
-        # Python's JIT compiler saves a quarter of a call's time, and only the environment can switch it on.
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHON_JIT": "1"})
     sys.set_lazy_imports_filter(lambda importer, *_: str(importer).partition(".")[0] in TRIED_LAZY)
     sys.set_lazy_imports("all")
     main(prog_name="mockapi")

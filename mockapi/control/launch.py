@@ -21,7 +21,7 @@ def launch(target: str | os.PathLike[str], *options: str, tls: SSLContext | None
     """Run `mockapi serve TARGET OPTIONS` for the length of a block. It also ends if this process is killed."""
     command = [sys.executable, "-P", "-m", "mockapi", "serve", os.fspath(target), "--port", "0", "--quiet", *options]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MOCKAPI_")}
-    environment = {"PYTHON_JIT": "1"} | environment | {"MOCKAPI_EXIT_WITH": str(os.getpid())}
+    environment["MOCKAPI_EXIT_WITH"] = str(os.getpid())
     with (
         TemporaryFile("w+") as errors,
         subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True) as process,

@@ -18,7 +18,6 @@ import trustme
 
 from mockapi.control.client import Server
 from tests.engine.wire import PROJECTS, answer, connect, eventually, fetch, raw, send
-from tests.support import write
 
 SERVE = [sys.executable, "-m", "mockapi", "serve"]
 
@@ -167,11 +166,3 @@ def test_memory_is_flat_over_500_rounds_of_filling_and_deleting_a_sandbox(capped
             sandbox.reset() if number % 2 else sandbox.delete()
             sizes += [resident()] if number in (19, 499) else []
     assert sizes[1] - sizes[0] < 30 * 2**20
-
-
-@pytest.mark.parametrize("variables", [{}, {"PYTHON_JIT": "0"}])
-def test_it_runs_under_the_jit_compiler_unless_told_not_to(variables, tmp_path, monkeypatch):
-    monkeypatch.delenv("PYTHON_JIT", raising=False)
-    write(tmp_path, "rules.py", "import sys\nprint('compiler', sys._jit.is_enabled(), flush=True)\n")
-    with serving(write(tmp_path, "mock.json", {"spec": str(PROJECTS), "handlers": "rules.py"}), **variables) as process:
-        assert f"compiler {sys._jit.is_available() and not variables}" in process.banner
