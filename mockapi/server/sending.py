@@ -35,6 +35,7 @@ class Sender:
         self._next_bytes = VERSION
         """What can be sent now without spoiling the answer."""
         self._sent_early = 0
+        self._unsent = b""
         self.is_busy = False
         self.peer_is_done = False
         self.writable = asyncio.Event()
@@ -46,11 +47,22 @@ class Sender:
     def send(self, reply: Reply | Awaitable[Reply], turn: Turn) -> None:
         if isinstance(reply, Reply):
             if not (reply.delivery or reply.stream):
-                self._write(reply, turn)
+                self._unsent, self.is_busy = self._whole(reply, turn), True
+                asyncio.get_running_loop().call_soon(self._flush, turn.keep_alive)
                 return
             self._delivery = reply.delivery or Delivery()
         self.is_busy = True
         self._task = asyncio.create_task(self._deliver(reply, turn))
+
+    def _flush(self, keep_alive: bool) -> None:
+        """Writes wait until every connection that is ready has been served. Taken together, they cost less."""
+        unsent, self._unsent, self.is_busy = self._unsent, b"", False
+        if not self._transport.is_closing():
+            self._transport.write(unsent)
+        if not keep_alive:
+            self._transport.close()
+        elif self._next_turn:
+            self._next_turn()
 
     def give_up(self) -> None:
         """The client has gone. A responder that is still at work finishes, as it would at a real server."""
@@ -69,8 +81,9 @@ class Sender:
         if not self._next_bytes:
             self._transport.abort()
             return
-        self.peer_is_done, self._sent_early = True, len(VERSION) * (self._next_bytes == VERSION)
-        self._transport.write(self._next_bytes)
+        early, self._unsent = self._unsent or self._next_bytes, b""
+        self.peer_is_done, self._sent_early = True, len(VERSION) * (early == VERSION)
+        self._transport.write(early)
         asyncio.get_running_loop().call_later(0.002, self.check_peer)
 
     def check_peer(self) -> None:
@@ -86,7 +99,7 @@ class Sender:
         head = _joined(reply.status, lines)
         if len(head.translate(None, PRINTABLE)) != 2 * len(lines) + 4:  # more is unprintable than the ends of lines
             head = _joined(reply.status, as_sent(lines))
-        if b"\nconnection: close\r" in head.lower():
+        if head.lower().find(b"\nconnection: close\r") > 0:
             turn.keep_alive = False
         elif not turn.keep_alive:
             head = head[:-2] + b"Connection: close\r\n\r\n"
@@ -94,11 +107,9 @@ class Sender:
             head, self._sent_early = head[self._sent_early :], 0
         return head
 
-    def _write(self, reply: Reply, turn: Turn, *, halved: bool = False) -> None:
+    def _whole(self, reply: Reply, turn: Turn, *, halved: bool = False) -> bytes:
         body = b"" if _has_no_body(reply, turn) else reply.body
-        self._transport.write(self._head(reply, turn) + (body[: len(body) // 2] if halved else body))
-        if halved or not turn.keep_alive:
-            self._transport.close()
+        return self._head(reply, turn) + (body[: len(body) // 2] if halved else body)
 
     async def _deliver(self, pending: Reply | Awaitable[Reply], turn: Turn) -> None:
         try:
@@ -114,7 +125,9 @@ class Sender:
                 await self._stream(reply, reply.stream.pieces, turn, is_sized=reply.stream.size is not None)
             else:
                 self._done()
-                self._write(reply, turn, halved=delivery.drop is not None)
+                self._transport.write(self._whole(reply, turn, halved=delivery.drop is not None))
+                if delivery.drop or not turn.keep_alive:
+                    self._transport.close()
         except Exception:
             logging.getLogger("mockapi").exception("A fault in mockapi itself. Please report it.")
             self._transport.abort()
