@@ -260,3 +260,21 @@ def test_a_key_that_is_left_empty_is_as_if_it_were_left_out(mock):
 def test_a_fixtures_own_variable_wins_over_a_derived_one(mock):
     api = mock("vars: {kind: ours}\nerror_format: {body: [$kind, $operation]}").api()
     assert api.post("/projects", {}).json == ["ours", "createProject"]
+
+
+def test_a_copy_of_a_profile_has_the_errors_and_the_data_that_its_handlers_need(tmp_path):
+    copy = read_data(ROOT / "fixtures" / "hosttracker.yaml")
+    del copy["spec"], copy["errors"]["job_not_resumable"], copy["data"]["features"]["job_interruptions"]
+    api = InProcess(write(tmp_path, "copy.json", copy)).api(plan="unlimited")
+
+    monitor = api.get("/monitor").json["data"][0]["id"]
+    job = api.post(f"/monitor/{monitor}/reset-stats", headers={"Idempotency-Key": "a"}).headers["Location"]
+    api.clock.advance(2)
+    assert api.post(f"{job}/resume", headers={"Idempotency-Key": "b"}).json["code"] == "job_not_resumable"
+
+
+@pytest.mark.parametrize("name", ["hosttracker", "newsfeed", "zactonz"])
+def test_a_profiles_handlers_refuse_another_document(tmp_path, name):
+    write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": {"/ping": {"get": {"responses": {"204": {}}}}}})
+    with pytest.raises(FileError, match=f"spec: The {name} handlers serve only their own document"):
+        InProcess(write(tmp_path, "mock.json", {"extends": name, "spec": "api.json"}))
