@@ -157,3 +157,12 @@ def test_a_delayed_alert_that_falls_in_maintenance_goes_when_that_ends(api, shop
     api.create("/maintenance", {"name": "Work", "from": T + 120, "durationSec": 480, "monitorIds": [shop]})
     api.outage(shop, 3000)
     assert told(api, contact) == [(600, "Shop is down", "sent"), (3000, "Shop is up again", "sent")]
+
+
+def test_a_reset_of_statistics_forgets_a_recovery_that_maintenance_held_back(api, shop):
+    contact = subscribed(api, shop)
+    api.create("/maintenance", {"name": "Work", "from": T + 100, "durationSec": 500, "monitorIds": [shop]})
+    api.outage(shop, 200)
+    api.job(f"/monitor/{shop}/reset-stats", None)
+    api.clock.advance(1000)
+    assert told(api, contact) == [(0, "Shop is down", "sent")]

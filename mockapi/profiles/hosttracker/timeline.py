@@ -96,7 +96,7 @@ def restart(monitor: Record, now: int) -> Record:
         opening = outages(monitor, now)[-1].opening
         return monitor | {"timeline": monitor["timeline"][monitor["timeline"].index(opening) :]}
     fresh = Phase(now, last.number_from(now + 1), last.state, last.interval, last.cron, last.agents)
-    return monitor | {"timeline": (fresh,), "comments": {}}
+    return monitor | {"timeline": (fresh,), "comments": {}, "alerted": False}
 
 
 def stretches(monitor: Record, now: int) -> list[Stretch]:
