@@ -26,7 +26,7 @@ def with_stand_ins(value: Any, servers: Servers) -> Any:
 
 
 def with_origin(reply: Reply, call: Call) -> Reply:
-    if reply.body.find(STAND_IN) < 0:
+    if reply.body.find(STAND_IN) < 0:  # on bytes, quicker than `in`
         return reply
     return replace(reply, body=reply.body.replace(STAND_IN, own_origin(call).encode()))
 

@@ -53,7 +53,7 @@ class Body:
         if not request.body and not (declared and content_type and self._may_be_empty(content_type, declared)):
             violations.append(missing("body", ()))
             return None
-        if declared is None or ("*" in content_type and "*" in essence(content_type) and "*" not in declared):
+        if declared is None or ("*" in essence(content_type) and "*" not in declared):
             raise UnsupportedMedia(content_type, list(self._content))
         return self._media(declared).read(request.body, content_type, violations)
 
@@ -83,8 +83,8 @@ class _Media:
             self._of_sequence = {"items": content.get("itemSchema", self.schema)}
 
     def read(self, body: bytes, content_type: str, violations: list[Violation]) -> Any:
-        schemas, schema = self._schemas, self.schema
-        is_vague = self._is_data and ("*" in essence(content_type) or essence(content_type) == "text/plain")
+        schemas, schema, kind = self._schemas, self.schema, essence(content_type)
+        is_vague = self._is_data and ("*" in kind or kind == "text/plain")
         if is_vague or (is_json(content_type) and not self._is_file):
             value = parse_json(body)
             if not self._is_valid(value):
@@ -92,13 +92,11 @@ class _Media:
             elif self._find_odd_integer(body):
                 return settled(schemas, value, schema, "body", (), violations)
             return value
-        kind = essence(content_type)
         is_structured = "itemSchema" in self._content or not self._types.isdisjoint(CONTAINERS)
         has_fields = "object" in self._types or not self._types
         if kind == FORM and has_fields:
-            return self._judged(
-                self._as_form().read_fields(split_form(in_utf8(body, content_type)), (), violations), schema, violations
-            )
+            pairs = split_form(in_utf8(body, content_type))
+            return self._judged(self._as_form().read_fields(pairs, (), violations), schema, violations)
         if kind.startswith("multipart/") and (is_structured or (has_fields and kind.endswith("/form-data"))):
             form = self._as_form()
             if form.is_positional or kind.endswith("/form-data") or b"name=" in body:

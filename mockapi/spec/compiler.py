@@ -83,14 +83,10 @@ class Compiler:
     def _whole(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
         """Where a schema is not just being extended. In a request, a parent is also the child that its tag names."""
         plain = self._convert(node, uses, exempt, let_in)
-        if self.direction == "response" or not (children := self.schemas.children(node)):
+        if self.direction == "response" or not 0 < len(children := self.schemas.children(node)) < MAX_TAGS:
             return plain
-        name = self.schemas.discriminator(node)["propertyName"]
-        cases = [{"if": _tagged(name, [tag]), "then": self._convert(it, uses, exempt)} for tag, it in children]
-        choice: Any = plain
-        for case in cases if len(cases) < MAX_TAGS else ():
-            choice = case | {"else": choice}
-        return choice
+        cases = [([tag], self._convert(it, uses, exempt)) for tag, it in children]
+        return _by_tag(self.schemas.discriminator(node)["propertyName"], cases, plain)
 
     def _convert(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
         """Each reference that the result makes is added to `uses`."""
@@ -162,10 +158,14 @@ def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) 
         if len(branches) < MAX_TAGS:
             if all(tags for tags, _ in cases):  # a value that fits no single one is told that its tag is at fault
                 choice = {"if": choice, "else": _tagged(name, [it for tags, _ in cases for it in tags])}
-            choice = next(defaults, choice)
-            for tags, converted in cases:
-                choice = {"if": _tagged(name, tags), "then": converted, "else": choice} if tags else choice
+            choice = _by_tag(name, cases, next(defaults, choice))
         plain["allOf"] = [*plain.get("allOf", ()), choice]
+
+
+def _by_tag(name: str, cases: list[tuple[list[str], Any]], otherwise: Any) -> Any:
+    for tags, schema in cases:
+        otherwise = {"if": _tagged(name, tags), "then": schema, "else": otherwise} if tags else otherwise
+    return otherwise
 
 
 def _tagged(name: str, tags: list[str]) -> Schema:

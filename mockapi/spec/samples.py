@@ -252,7 +252,7 @@ class Sampler:
                 break
             self._who = self.random.randrange(THINGS)
             value = self._value(items, name or "item")
-            if type(value) is str and value in values and flat.get("uniqueItems") and len(values) < fewest:
+            if flat.get("uniqueItems") and len(values) < fewest and type(value) is str and value in values:
                 value = numbered if self._fits(numbered := f"{value}{len(values)}", items) else value
             if not _is_repeat(value, values) or (len(values) < fewest and not flat.get("uniqueItems")):
                 values.append(value)

@@ -14,7 +14,7 @@ HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 
 _PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 ANYTHING: Schema = {}
-MAX_CHAIN = 30
+MAX_HOPS = 30
 
 
 class Schemas:
@@ -93,7 +93,7 @@ class Schemas:
 
     def identity(self, schema: Any) -> Any:
         """The schema that a chain of plain references leads to."""
-        for _ in range(MAX_CHAIN):
+        for _ in range(MAX_HOPS):
             if type(schema) is not dict or "properties" in schema or "discriminator" in schema:
                 break
             if "$ref" not in schema and len(schema.get("allOf", ())) != 1:

@@ -114,7 +114,7 @@ def _charset(media_type: str) -> str:
 
 
 def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Schemas, encoding: Any) -> bytes:
-    body, mark = b"", f"--{BOUNDARY}".encode()
+    written, mark = [], f"--{BOUNDARY}".encode()
     for name, value in parts:
         member, rules = schema if name is None else schemas.member(schema, name), encoding.get(name, {})
         member = schemas.items(member) or member if type(value) is not list else member
@@ -130,8 +130,8 @@ def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Sc
             head.setdefault(key, as_text(Sampler(schemas, "response", Random(key)).described(header, key)))
         lines = "".join(f"{key}: {' '.join(it.splitlines())}\r\n" for key, it in head.items())
         data = write_body(value, kind, member, schemas).replace(mark, b"- " + mark[1:])
-        body += b"%b\r\n%b\r\n%b\r\n" % (mark, lines.encode(), data)
-    return body + mark + b"--\r\n"
+        written.append(b"%b\r\n%b\r\n%b\r\n" % (mark, lines.encode(), data))
+    return b"".join(written) + mark + b"--\r\n"
 
 
 def _table(rows: list[Any]) -> str:
@@ -155,12 +155,12 @@ def write_parameter(parameter: Parameter, value: Any, escape: Callable[[str], st
         return [(key, escape(it)) for key, it in _subscripted(name, value)]
     if explode and style not in ("simple", "label", "matrix"):
         members = value if type(value) is dict else {name: value}
-        return [(key, text(it)) for key, each in members.items() for it in (each if type(each) is list else [each])]
+        return [(key, text(it)) for key, each in members.items() for it in _listed(each)]
     if type(value) is dict:
         parts = [f"{text(key)}={text(each)}" for key, each in value.items()]
         parts = parts if explode else [text(half) for pair in value.items() for half in pair]
     else:
-        parts = [text(each) for each in (value if type(value) is list else [value])]
+        parts = [text(each) for each in _listed(value)]
     lead = {"label": ".", "matrix": ";" if explode and type(value) is dict else f";{name}="}.get(style, "")
     delimiter = lead if lead and explode else DELIMITERS.get(style, ",")
     if delimiter == " " and len(parts) > 1:  # this style has no way to carry a space

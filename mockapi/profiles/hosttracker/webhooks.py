@@ -132,9 +132,12 @@ def list_deliveries(call: Call) -> Record:
     return listing.envelope(call, walk)
 
 
-async def _send_now(call: Call, hook: Record, event: Event) -> Record:
-    subscriber = deliveries.subscriber_of(hook, call.now)
-    delivery = await SENDER.send_now(call.sandbox, event, subscriber, call.now)
+async def _send_now(call: Call, hook: Record, event: Event) -> WebhookDelivery:
+    return await SENDER.send_now(call.sandbox, event, deliveries.subscriber_of(hook, call.now), call.now)
+
+
+def _receipt(call: Call, delivery: WebhookDelivery) -> Record:
+    event, subscriber = delivery.event, delivery.subscriber
     return store.pick(_attempts(delivery)[0], ("statusCode", "latencyMs", "error")) | {
         "deliveryId": event.id,
         "event": event.name,
@@ -147,18 +150,19 @@ async def _send_now(call: Call, hook: Record, event: Event) -> Record:
 
 async def send_trial(call: Call) -> Record:
     hook, name = WEBHOOK.find(call), (call.body or {}).get("event", "monitor.down")
-    return await _send_now(call, hook, deliveries.new_event(call, name, events.made_up(call, name), None))
+    event = deliveries.new_event(call, name, events.made_up(call, name), None)
+    return _receipt(call, await _send_now(call, hook, event))
 
 
 async def redeliver(call: Call) -> Record:
     hook, named = WEBHOOK.find(call), call.params["deliveryId"]
     if not (sends := _log(call, hook).get(named)):
         raise not_found("delivery", named)
-    outcome = await _send_now(call, hook, sends[0].event)
-    if outcome["outcome"] == "delivered":
+    delivery = await _send_now(call, hook, sends[0].event)
+    if delivery.state == "delivered":
         outbox_of(call.sandbox).spare(sends[0])
-        SENDER.attempted(call.sandbox, SENDER.deliveries(call.sandbox)[-1])
-    return outcome
+        SENDER.attempted(call.sandbox, delivery)
+    return _receipt(call, delivery)
 
 
 WEBHOOK = Resource(
