@@ -89,7 +89,8 @@ def project(tmp_path_factory):
 
 @pytest.mark.parametrize("suite", ["bridge", "clients", "control"])
 def test_the_suite_passes(project, suite):
-    output = run(project, "node", "--test", "--test-reporter=tap", "--test-timeout=30000", f"{suite}.test.mjs")
+    options = ("--expose-gc", "--test", "--test-reporter=tap", "--test-timeout=30000")
+    output = run(project, "node", *options, f"{suite}.test.mjs")
     assert re.search(r"\n# pass [1-9]\d*\n# fail 0\n# cancelled 0\n# skipped 0\n", output), output
 
 

@@ -19,7 +19,8 @@ const headers = (api) => ({ Authorization: `Bearer ${api.token}` });
 const TRANSPORTS = {
   async fetch(api, path, signal) {
     const response = await fetch(api.url + path, { headers: headers(api), signal });
-    return { status: response.status, wait: response.headers.get("Retry-After"), body: response.body };
+    // Node cancels the unread body of a Response that is garbage-collected, so the answer holds on to it.
+    return { status: response.status, wait: response.headers.get("Retry-After"), body: response.body, response };
   },
   async "node:http"(api, path, signal) {
     const [response] = await once(http.get(api.url + path, { headers: headers(api), signal }), "response");
@@ -173,9 +174,11 @@ for (const [name, get] of Object.entries(TRANSPORTS)) {
       test(`an answer of ${size} bytes that nobody reads does not hold the clock`, async () => {
         await using api = await open();
         await api.inject({ status: 502, body: "x".repeat(size) });
-        const { body } = await get(api, "/ping");
-        await sleep(HOUR);
-        assert.deepEqual([elapsed(), (await text(body)).length], [HOUR, size]);
+        const answer = await get(api, "/ping");
+        await sleep(HOUR / 2);
+        gc();
+        await sleep(HOUR / 2);
+        assert.deepEqual([elapsed(), (await text(answer.body)).length], [HOUR, size]);
       });
     }
   });
