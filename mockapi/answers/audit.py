@@ -30,5 +30,5 @@ def _problem(answer: Answer) -> str | None:
     if answer.is_stream:
         return answer.streamer.problem(answer.streamer.usual(0))
     if is_json(answer.media_type or "") or type(answer.value(0)) is not str:
-        return problem(answer.schemas, answer.schema, answer.value(0))
+        return problem(answer.schemas, answer.schema, answer.value(0), is_sample=True)
     return None

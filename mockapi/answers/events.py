@@ -122,6 +122,8 @@ def parsed(value: Any) -> Any:
     return value
 
 
-def problem(schemas: Schemas, schema: Any, value: Any) -> str | None:
+def problem(schemas: Schemas, schema: Any, value: Any, *, is_sample: bool = False) -> str | None:
     faults = explain(schemas, schema, value, "body", direction="response")
+    if faults and not is_sample and schemas.fits(value, schema, "given"):
+        return None
     return f"At {faults[0].pointer[-200:] or '/'}, the value {faults[0].message}." if faults else None

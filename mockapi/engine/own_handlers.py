@@ -61,7 +61,7 @@ class OwnHandler(Struct, frozen=True):
         with self._blamed():
             value = result if isinstance(result, bytes) else to_builtins(result, str_keys=True)
             if is_json(answer.media_type or "") and not answer.is_stream:
-                for error in answer.schemas.validator(answer.schema, "response").iter_errors(value):
+                for error in answer.schemas.validator(answer.schema, "given").iter_errors(value):
                     place = "/".join(map(str, error.instance_path))
                     raise ValueError(f"Its answer breaks the document at /{place}: {error.message[-200:]}")
             return answer.reply(value)

@@ -119,7 +119,7 @@ class Seen(Struct):
         except MalformedBody:
             self.add("The body is not valid JSON." if body else "The body is empty.")
             return
-        for violation in explain(self.operation.schemas, schema, value, "body", direction="response"):
+        for violation in explain(self.operation.schemas, schema, value, "body", direction="given"):
             self.add(f"The body breaks its schema: {self._place(violation, schema) or 'it'} {violation.message}.")
 
     def _place(self, violation: Violation, schema: Any) -> str:
@@ -130,7 +130,8 @@ class Seen(Struct):
                 place, schema = f"{place}[]", schemas.items(schema)
                 continue
             is_named = depth == len(violation.path) and violation.keyword in ("required", "unknown")
-            place += f".{step[:80]}" if is_named or step in schemas.members(schema) else ".*"
+            is_named |= step in schemas.members(schema) or step == schemas.discriminator(schema).get("propertyName")
+            place += f".{step[:80]}" if is_named else ".*"
             schema = schemas.member(schema, step)
         return place.removeprefix(".")
 

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 lazy import jsonschema_rs
 
-from mockapi.spec.keywords import NESTING, Direction, Schema, map_subschemas, tags_of
+from mockapi.spec.keywords import NESTING, Direction, Schema, map_subschemas
+lazy from mockapi.spec.discriminators import among_alternatives, among_children
 lazy from mockapi.spec.ecmascript import from_ecmascript
 
 Names = frozenset[str]
@@ -26,8 +27,6 @@ _NOT_FOR_VALIDATION |= {"contentSchema", "externalDocs"}
 _IN_PLACE = {"allOf", "anyOf", "oneOf", "then", "else"}
 _BASE64 = r"[\w+/\r\n-]*+={0,2}\s*"
 _NONE: Names = frozenset()
-MAX_TAGS = 50
-"""Each adds a level of nesting."""
 
 
 class Schemas(Protocol):
@@ -38,7 +37,9 @@ class Schemas(Protocol):
     def parts(self, schema: Any) -> Iterable[Schema]: ...
     def branches(self, schema: Any) -> list[tuple[Any, Schema]]: ...
     def members(self, schema: Any) -> dict[str, Any]: ...
+    def identity(self, schema: Any) -> Any: ...
     def discriminator(self, schema: Any) -> dict[str, Any]: ...
+    def heirs(self, schema: Any) -> list[Schema]: ...
     def children(self, schema: Any) -> list[tuple[str, Schema]]: ...
     def hidden(self, schema: Any, direction: Direction) -> Names: ...
 
@@ -81,12 +82,11 @@ class Compiler:
         return {"allOf": [root], "$defs": definitions}
 
     def _whole(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
-        """Where a schema is not just being extended. In a request, a parent is also the child that its tag names."""
+        """Where a schema is not just being extended. A parent is then also the child that its tag names."""
         plain = self._convert(node, uses, exempt, let_in)
-        if self.direction == "response" or not 0 < len(children := self.schemas.children(node)) < MAX_TAGS:
+        if self.direction == "response" or not self.schemas.children(node):
             return plain
-        cases = [([tag], self._convert(it, uses, exempt)) for tag, it in children]
-        return _by_tag(self.schemas.discriminator(node)["propertyName"], cases, plain)
+        return among_children(self.schemas, node, plain, lambda child: self._convert(child, uses, exempt))
 
     def _convert(self, node: Any, uses: list[Use], exempt: Names = _NONE, let_in: Names = _NONE) -> Any:
         """Each reference that the result makes is added to `uses`."""
@@ -125,7 +125,10 @@ class Compiler:
             for name in exempt.intersection(node.get("properties", ())):
                 if self.schemas.flat(node["properties"][name]).keys().isdisjoint(("enum", "const")):  # not a tag
                     plain["properties"][name] = True
-            _discriminate(self.schemas.discriminator(node), node, plain)
+        keyword = "oneOf" if "oneOf" in node else "anyOf"
+        if keyword in node and self.direction != "response" and self.schemas.discriminator(node):
+            choice = among_alternatives(self.schemas, node, keyword, plain.pop(keyword))
+            plain["allOf"] = [*plain.get("allOf", ()), choice]
         return {"if": {"type": "null"}, "else": plain} if node.get("x-nullable") else plain
 
 
@@ -144,32 +147,6 @@ def shut_out(schemas: Schemas, node: Any) -> Names:
             if not any(each <= part.get("properties", {}).keys() for each in needs):
                 return frozenset(schemas.members(node)).union(*needs)
     return _NONE
-
-
-def _discriminate(discriminator: dict[str, Any], schema: Schema, plain: Schema) -> None:
-    """A discriminator's value picks the alternative, however many of the others the value would also fit."""
-    keyword = "oneOf" if "oneOf" in schema else "anyOf"
-    if (name := discriminator.get("propertyName")) and keyword in schema:
-        branches = plain.pop(keyword)
-        pairs, default = list(zip(schema[keyword], branches, strict=True)), discriminator.get("defaultMapping")
-        defaults = (it for branch, it in pairs if default and type(branch) is dict and branch.get("$ref") == default)
-        cases = [(tags_of(discriminator, branch), it) for branch, it in pairs]
-        choice: Any = {keyword: branches}
-        if len(branches) < MAX_TAGS:
-            if all(tags for tags, _ in cases):  # a value that fits no single one is told that its tag is at fault
-                choice = {"if": choice, "else": _tagged(name, [it for tags, _ in cases for it in tags])}
-            choice = _by_tag(name, cases, next(defaults, choice))
-        plain["allOf"] = [*plain.get("allOf", ()), choice]
-
-
-def _by_tag(name: str, cases: list[tuple[list[str], Any]], otherwise: Any) -> Any:
-    for tags, schema in cases:
-        otherwise = {"if": _tagged(name, tags), "then": schema, "else": otherwise} if tags else otherwise
-    return otherwise
-
-
-def _tagged(name: str, tags: list[str]) -> Schema:
-    return {"required": [name], "properties": {name: {"enum": tags}}, "type": "object"}
 
 
 def _drop(node: Any, path: list[str | int]) -> bool:

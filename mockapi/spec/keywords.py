@@ -7,7 +7,11 @@ from typing import Any, Literal
 import msgspec
 
 Schema = dict[str, Any]
-Direction = Literal["request", "response"]
+Direction = Literal["request", "response", "given"]
+"""`given` is an answer that the mock did not make. As in a request, its discriminators decide which schema it must fit.
+
+The mock's own answers keep to the letter of a `oneOf`, since the client's validator may know no discriminator.
+"""
 
 SCHEMAS = "#/components/schemas/"
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
@@ -77,14 +81,6 @@ def upgraded(written: Schema, *, legacy: bool) -> Schema:
 def as_text(value: Any) -> str:
     """A value as it is written in a URL, a header or a form."""
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
-
-
-def tags_of(discriminator: dict[str, Any], branch: Any) -> list[str]:
-    """The values of a discriminator that pick an alternative."""
-    ref = branch.get("$ref") if type(branch) is dict else None
-    mapping = discriminator.get("mapping")
-    mapped = [value for value, target in mapping.items() if target == ref] if type(mapping) is dict else []
-    return mapped or ([ref.removeprefix(SCHEMAS)] if ref else [])
 
 
 def _respell(schema: Schema) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from mockapi.spec.keywords import SCHEMAS, TYPES, Direction, Schema, as_text, tags_of
+from mockapi.spec.keywords import SCHEMAS, TYPES, Direction, Schema, as_text
 from mockapi.spec.moments import words_of
 from mockapi.spec.scalars import BOUNDS, numbers, strings
 from mockapi.spec.schemas import Schemas, own_types
 from mockapi.spec.texts import THINGS, believable
+lazy from mockapi.spec.discriminators import tags_of
 lazy from mockapi.spec.patterns import matching
 lazy from mockapi.spec.repair import solved
 
@@ -165,8 +166,8 @@ class Sampler:
     def tagged(self, value: Any, schema: Any, chosen: Any) -> Any:
         """Name the chosen schema in the discriminator's member."""
         if type(value) is dict and (discriminator := self.schemas.discriminator(schema)):
-            name = discriminator["propertyName"]
-            for tag in tags_of(discriminator, chosen):
+            name, tags = discriminator["propertyName"], tags_of(self.schemas, discriminator, chosen)
+            for tag in sorted(tags, key=lambda it: it != value.get(name)):
                 if self._fits(tag, self.schemas.member(chosen, name)):
                     return value | {name: tag}
         return value

@@ -1,15 +1,17 @@
 """Questions about a document's schemas: what one amounts to, and whether a value fits it."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 lazy import jsonschema_rs
 
 from mockapi.spec.compiler import Compiler
 from mockapi.spec.keywords import SCHEMAS, Direction, Schema
+lazy from mockapi.spec.discriminators import tags_of
 lazy from mockapi.spec.explainer import Explainer
 
-HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
+HIDDEN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly", "given": "writeOnly"}
 """The mark of a property that does not travel in each direction."""
 
 _PYTHON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
@@ -108,14 +110,24 @@ class Schemas:
             return []
         if id(parent) not in self._children:
             discriminator = self.discriminator(parent)
-            refs = discriminator.get("mapping") or {
-                name: SCHEMAS + name
-                for name, each in (self.named.items() if discriminator else ())
-                if any(it is parent for it in self.parts(each))
-            }
-            found = [(tag, {"$ref": ref}) for tag, ref in refs.items()]
+            found = [(tag, {"$ref": ref}) for tag, ref in discriminator.get("mapping", {}).items()]
+            if discriminator and not found:
+                found = [(tags_of(self, discriminator, it)[0], it) for it in self.heirs(parent)]
             self._children[id(parent)] = parent, [it for it in found if self.target(it[1]) is not parent]
         return self._children[id(parent)][1]
+
+    def heirs(self, schema: Any) -> list[Schema]:
+        """A reference to each named schema that is this one, or extends it at any remove."""
+        return self._heirs.get(id(schema), [])
+
+    @cached_property
+    def _heirs(self) -> dict[int, list[Schema]]:
+        found: dict[int, list[Schema]] = {}
+        for name, schema in self.named.items():
+            ref = {"$ref": SCHEMAS + name}
+            for part in self.parts(schema):
+                found.setdefault(id(part), []).append(ref)
+        return found
 
     def types(self, schema: Any) -> frozenset[str]:
         """The JSON types that a schema declares or implies. None means any."""

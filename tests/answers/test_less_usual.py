@@ -67,6 +67,13 @@ def test_an_unknown_tag_is_named(serve):
     assert re.fullmatch("kind: must be one of .*Cat.*Dog.*", api.post("/groom", {"kind": "Fish"}).json["message"])
 
 
+def test_a_stub_may_fit_two_alternatives_if_its_tag_picks_one(serve):
+    schemas = {"Cat": {"properties": {"kind": TEXT}}, "Dog": {"properties": {"kind": TEXT}}, "Pet": OVERLAPPING["Pet"]}
+    api = serve({"/pet": {"get": operation(ref("Pet"))}}, schemas)
+    api.sandbox.stub({"path": "/pet"}, body={"kind": "Dog"})
+    assert api.get("/pet").json == {"kind": "Dog"}
+
+
 def test_a_generic_page_holds_what_its_user_says(serve):
     page = thing("items", items=many({"$dynamicRef": "#item"}) | {"minItems": 1})
     item = {"$dynamicAnchor": "item"}

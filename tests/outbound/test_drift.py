@@ -4,6 +4,7 @@ import pytest
 
 from tests.outbound.library import library, serving
 from tests.outbound.support import control
+from tests.spec.documents import content, ref, source
 from tests.support import write
 
 
@@ -86,11 +87,30 @@ def test_the_mocks_own_refusals_and_faults_are_no_drift(proxy, listener):
     ("media_type", "form"), [("text/event-stream", "data: %s\n\n"), ("application/x-ndjson", "%s\n")]
 )
 def test_a_streams_events_are_checked(proxy, listener, tmp_path, media_type, form):
-    content = {media_type: {"schema": {"type": "object", "properties": {"n": {"type": "integer"}}}}}
-    paths = {"/ticks": {"get": {"operationId": "ticks", "responses": {"200": {"description": "", "content": content}}}}}
+    declared = {media_type: {"schema": {"type": "object", "properties": {"n": {"type": "integer"}}}}}
+    paths = {
+        "/ticks": {"get": {"operationId": "ticks", "responses": {"200": {"description": "", "content": declared}}}}
+    }
     api = proxy(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths}))
     for values in (["1", "2"], ["1", '"a"', '"b"']):
         body = "".join(form % f'{{"n": {it}}}' for it in values).encode()
         listener.act = lambda it, body=body: it.answer(200, body, content_type=media_type)
         assert api.get("/ticks").data == body
     assert findings(api) == [("ticks", 200, "An event breaks its schema at /n.", 1, [2])]
+
+
+@pytest.mark.parametrize(
+    ("body", "messages"),
+    [
+        ({"kind": "Dog"}, []),
+        ({"kind": "Cat", "lives": "nine"}, ["The body breaks its schema: lives must be of type integer."]),
+        ({"kind": "Eel", "lives": "none"}, ["The body breaks its schema: kind must be one of Cat, Dog."]),
+    ],
+)
+def test_a_tag_decides_between_alternatives_that_overlap(proxy, listener, tmp_path, body, messages):
+    pet = {"oneOf": [ref("Cat"), ref("Dog")], "discriminator": {"propertyName": "kind"}}
+    kinds = {"Cat": {"properties": {"lives": {"type": "integer"}}}, "Dog": {}}
+    api = proxy(write(tmp_path, "api.json", source({"/pet": {"get": {"responses": {"200": content(pet)}}}}, kinds)))
+    listener.act = lambda it: it.answer(200, body)
+    assert api.get("/pet").json == body
+    assert [it[2] for it in findings(api)] == messages
