@@ -16,7 +16,7 @@ from mockapi.spec.request import Request, header_key
 from mockapi.spec.schemas import Schemas
 from mockapi.spec.sentences import MAX_VIOLATIONS, missing, placed, unknown
 from mockapi.spec.styles import Parameter, Parsed
-from mockapi.spec.templates import encoded_values
+from mockapi.spec.templates import readings, shares_a_segment
 from mockapi.spec.violations import explain, is_unsettled, settled, without_uploads
 lazy from mockapi.spec.forms import Form
 
@@ -50,6 +50,7 @@ class Decoder:
             return [each for each in readers if each.parameter.location == location]
 
         self._in_path = [(each, each.parameter.name) for each in among("path")]
+        self._is_ambiguous = shares_a_segment(path)
         self._in_headers = [(each, header_key(each.parameter.name)) for each in among("header")]
         self._query = Fields(among("query"), spare)
         self._cookies = Fields(among("cookie")) if among("cookie") else None
@@ -101,7 +102,9 @@ class Decoder:
         for reader, key in self._in_headers:
             if key in request.headers:
                 shares[reader] = [((), request.headers[key])]
-        texts = path_params | encoded_values(self._path, request.path) if "%" in request.path else path_params
+        texts = path_params
+        if self._is_ambiguous or "%" in request.path:
+            texts = path_params | self._path_texts(request.path, strict)
         for reader, key in self._in_path:  # last, since a path's parameter wins a name that another has too
             if key in texts:
                 shares[reader] = [((), texts[key])]
@@ -118,6 +121,18 @@ class Decoder:
             known = [each.parameter.name for each in self._query.readers]
             sent_last = [*dict(others).items()][:MAX_VIOLATIONS]
             violations += [unknown("query", (name,), unquote_plus(value), known) for name, value in sent_last]
+
+    def _path_texts(self, path: str, strict: bool) -> dict[str, str]:
+        """Of the ways to split `a.tar.gz` for `{name}.{format}`, the first that the parameters allow."""
+        first, *others = found = list(readings(self._path, path))
+        for texts in found if others else ():
+            faults: dict[Reader, list[Violation]] = {}
+            for reader, key in self._in_path:
+                if key in texts:
+                    self._read(reader, [((), texts[key])], strict, faults)
+            if not any(faults.values()):
+                return texts
+        return first
 
     def _read(self, reader: Reader, sent: Any, strict: bool, faults: dict[Reader, list[Violation]]) -> Any:
         parameter, schemas = reader.parameter, self._schemas

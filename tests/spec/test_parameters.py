@@ -125,3 +125,29 @@ def test_an_exploded_array_that_is_marked_takes_commas_even_when_strict():
 
 def test_a_parameter_may_be_json():
     assert decode(having(content(OBJECT)), '/x?c={"R":1}').params == {"c": {"R": 1}}
+
+
+@pytest.mark.parametrize(
+    ("template", "schemas", "segment", "values"),
+    [
+        ("{a}.{b}", ({}, {"enum": ["zip", "tar.gz"]}), "v1.2.tar.gz", ["v1.2", "tar.gz"]),
+        ("{a}.{b}", ({}, {"enum": ["zip", "tar.gz"]}), "my%20v1.2.zip", ["my v1.2", "zip"]),
+        ("{a}{b}", ({}, {"enum": [".tar.gz"]}), "x.tar.gz", ["x", ".tar.gz"]),
+        ("{a}-{b}", ({"type": "integer"}, {}), "12-my-first-post", [12, "my-first-post"]),
+        ("{a}:{b}", ({"pattern": "^[a-z]+$"}, {}), "log%3A10%3A30", ["log", "10:30"]),
+    ],
+)
+def test_parameters_that_share_a_segment_are_split_where_their_schemas_allow(template, schemas, segment, values):
+    parameters = ({"name": name, "in": "path", "schema": it} for name, it in zip("ab", schemas, strict=True))
+    document = having(*parameters, path=f"/x/{template}")
+
+    assert decode(document, f"/x/{segment}").params == dict(zip("ab", values, strict=True))
+
+
+@pytest.mark.usefixtures("capped")
+def test_a_segment_that_no_split_suits_is_refused_however_many_there_are():
+    names = "abcdefghijkl"
+    parameters = ({"name": it, "in": "path", "schema": {"enum": ["x"]} if it == "l" else {}} for it in names)
+    document = having(*parameters, path="/" + ".".join(f"{{{it}}}" for it in names))
+
+    assert refused(document, "/y" + ".y" * 30_000) == [("l", "enum")]
