@@ -30,6 +30,10 @@ DECIDING = ("range", "if-match", "if-none-match", "prefer")
 VOLATILE = r"idempoten|(request|correlation|client-request)-?id|trace|nonce|(^|-)date$|timestamp|retry|user-agent"
 ABOUT_A_SECRET = r"(?:^|[_-]|(?<=[a-z])(?=[A-Z]))(?i:at|date|time|type|count|status|length|expires(_?in)?)$"
 """Such as `password_changed_at`."""
+SESSION_ID = r"(?i)session[_-]?id$"
+SHORTEST_SESSION_ID = 16
+SESSION_RECORD = r"(?i)sessions?/\{|\{\w*session"
+"""A session's id is a credential, unless the document has such a path: then it names a record, as of a checkout."""
 HARMLESS = r"^(host|accept|content-|user-agent)|version$|(page|next|continuation|cursor).*token$"
 
 
@@ -38,7 +42,7 @@ class Redactor:
 
     def __init__(self, document: Document, call: Call, credentials: Iterable[str], added: Mapping[str, str]) -> None:
         """`added` are the headers of `--upstream-header`."""
-        self._masker, self._call = Masker(document.schemes.values()), call
+        self._masker, self._call, self._document = Masker(document.schemes.values()), call, document
         self._key_is_scheme = any(it.name.lower() == "key" for it in document.schemes.values())
         self._secrets = dict.fromkeys([*credentials, call.sandbox.token.value])
         for name, value in call.request.headers.items():
@@ -146,6 +150,9 @@ class Redactor:
         elif name.lower() in ("keys", "tokens") or (name.lower() == "key" and not self._key_is_scheme):
             # As often labels, ids or a model's words as credentials.
             is_secret = is_secret or any(type(it) is str and re.fullmatch(KEY_SHAPED, it) for it in _as_list(value))
+        elif type(value) is str and len(value) >= SHORTEST_SESSION_ID and re.search(SESSION_ID, name):
+            is_record = any(re.search(SESSION_RECORD, it.path) for it in self._document.operations.values())
+            is_secret = is_secret or not is_record or self._masker.is_secret(name)
         elif not (isinstance(value, dict) and re.search("(?i)authori[sz]ation$", name)):  # as of a payment
             is_secret = is_secret or (bool(name) and self._masker.is_secret(name))
         if isinstance(value, dict):

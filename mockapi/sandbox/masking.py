@@ -23,7 +23,7 @@ SECRET_NAME = r"""(?x)
     | ^(key|auth|code_verifier|(client_)?assertion|((user|db|smtp|admin)_)?pass)$
     | (api|access|private|auth|signing|encryption|licen[cs]e|client|app|application|master|session|consumer
        |subscription|account|service|shared|ssh|admin|write)_?key
-    | (access|refresh|api|auth)_?tokens$
+    | (access|refresh|api|auth)_?tokens$ | ^(jsession|phpsess)id$
     | ^(?!(.*_)?(pag(e|ing|ination)|next|prev(ious)?|continuation|sync|cursor|idempotency)(_|(page)?token))
       .* token(_value|_v\d+)?$
 """

@@ -17,6 +17,8 @@ NAMES = (
     "preview_token",
     "access_tokens",
     "token_value",
+    "JSESSIONID",
+    "PHPSESSID",
 )
 PART = f"--b\r\nContent-Disposition: form-data; name=password\r\nContent-Type: text/plain\r\n\r\n{REAL}\r\n--b--\r\n"
 

@@ -225,3 +225,15 @@ def test_secrets_in_urls_and_in_a_long_list_are_left_out(capped, proxy, listener
     listener.act = lambda it: it.answer(200, [urls, *rows])
     proxy(record=str(tape)).get("/v1/books")
     assert ("SECRET" in tape.read_text(), tape.read_text().count("note:")) == (False, 6000)
+
+
+@pytest.mark.parametrize(("other", "is_kept"), [("/users/{id}", False), ("/checkout/sessions/{id}", True)])
+@pytest.mark.parametrize("name", ["session_id", "sessionId"])
+def test_a_sessions_id_is_a_credential_unless_sessions_are_records(
+    proxy, listener, tape, tmp_path, name, other, is_kept
+):
+    paths = {it: {"get": {"responses": {"200": {"description": ""}}}} for it in ("/login", other)}
+    listener.act = lambda it: it.answer(200, {name: "8f14e45fceea167a5a36"})
+    recording = proxy(write(tmp_path, "api.json", {"openapi": "3.1.0", "paths": paths}), record=str(tape))
+    recording.get(f"/login?{name}=c9f0f895fb98ab9159f5")
+    assert [it in tape.read_text() for it in ("8f14e45fceea167a5a36", "c9f0f895fb98ab9159f5")] == [is_kept] * 2
