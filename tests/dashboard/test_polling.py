@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mockapi.control.launch import launch
+from tests.engine.wire import answer, connect, send
 
 pytestmark = pytest.mark.external
 
@@ -56,6 +57,23 @@ def test_it_asks_only_this_server_for_only_what_is_new_and_nothing_while_hidden(
     page.evaluate("polls = 0; real = fetch; fetch = (path, how) => (polls += path === 'sandboxes', real(path, how)); 0")
     page.clock.run_for(10_000)
     assert page.evaluate("polls") == 0
+
+
+def test_a_full_journal_of_refusals_is_shown_a_page_at_a_time(board):
+    def call(count):
+        with connect(board.sandbox) as connection:
+            for _ in range(count):
+                send(connection, board.sandbox, "/monitor")
+                answer(connection)
+
+    call(10_100)
+    page = board.open()
+    expect(page.locator("#calls code")).to_have_count(200)
+    call(1000)
+    board.poll()
+    expect(page.locator("#exchange h2")).to_have_text("Call #11100")
+    expect(page.locator("#calls code")).to_have_count(200)
+    assert page.locator("*").count() < 10_000
 
 
 def test_a_reset_is_noticed_even_after_as_many_calls_and_a_deleted_sandbox_stays_readable(board):

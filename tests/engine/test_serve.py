@@ -152,11 +152,12 @@ def test_a_worker_does_not_outlive_its_master_though_an_answer_is_held():
             raw(process.server)
 
 
+def resident(process):
+    return int(Path(f"/proc/{worker_of(process)}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+
 @pytest.mark.external  # it moves a gigabyte, and reads Linux's /proc
 def test_memory_is_flat_over_500_rounds_of_filling_and_deleting_a_sandbox(capped):
-    def resident():
-        return int(Path(f"/proc/{worker_of(process)}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-
     body, sizes = json.dumps({"name": "a", "notes": "x" * 2**20}), []
     with serving(PROJECTS, "--quiet") as process, connect(process.server) as connection:
         for number in range(500):
@@ -164,5 +165,19 @@ def test_memory_is_flat_over_500_rounds_of_filling_and_deleting_a_sandbox(capped
             send(connection, sandbox, "/projects", "POST", body)
             assert answer(connection).status == 201
             sandbox.reset() if number % 2 else sandbox.delete()
-            sizes += [resident()] if number in (19, 499) else []
+            sizes += [resident(process)] if number in (19, 499) else []
     assert sizes[1] - sizes[0] < 30 * 2**20
+
+
+@pytest.mark.external  # it reads Linux's /proc
+def test_memory_is_flat_while_every_call_fails(capped):
+    body, sizes = json.dumps({"name": 7, "notes": "x" * 30_000}), []
+    with serving(PROJECTS, "--quiet") as process, connect(process.server) as connection:
+        sandbox = process.server.sandbox()
+        for calls in (10_000, 5_000):  # the journal is full after the first
+            for _ in range(calls):
+                send(connection, sandbox, "/projects", "POST", body)
+                assert answer(connection).status >= 400
+            sizes.append(resident(process))
+    assert sizes[1] - sizes[0] < 5 * 2**20
+    assert sizes[1] < 150 * 2**20  # the bodies came to 430 MiB
