@@ -12,7 +12,6 @@ from mockapi.spec import Operation
 ODD_PAGES = {
     "empty-page": ("page-empty", "The second page is empty, and has a successor"),
     "empty-last-page": ("page-last-empty", "The last page is empty"),
-    "last-null": ("page-last-null", "The last page's cursor is null"),
     "last-absent": ("page-last-absent", "The last page has no cursor"),
     "last-blank": ("page-last-blank", "The last page's cursor is an empty string"),
 }

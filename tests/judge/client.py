@@ -195,6 +195,8 @@ def walk(path):
         cursor = (
             page["next_cursor"] if "needs-a-cursor" in HABITS else page.get("nextCursor") or page.get("next_cursor")
         )
+        if "takes-any-cursor-for-text" in HABITS:
+            print(page.get("next_cursor", "").strip())
         if "needs-records" in HABITS:
             print(page["data"][-1])
         if cursor is None or (cursor == "" and "follows-a-blank" not in HABITS):

@@ -62,6 +62,7 @@ BUGS = [
     ("depot", "needs-records", "page-last-empty", "crashed", "fail"),
     ("depot", "needs-a-cursor follows-a-blank", "page-last-blank", "lost-page", "fail"),
     ("depot", "needs-a-cursor", "page-last-absent", "crashed", "fail"),
+    ("depot", "takes-any-cursor-for-text", "plain-list", "crashed", "fail"),
     ("depot", "drops-filter", "plain-list", "lost-page", "fail"),
     ("bare depot", "cursor-in-body drops-filter", "plain-list", "lost-page", "fail"),
     ("depot", "takes-half-a-body", "stream-cut-between-events", "false-success", "fail"),
