@@ -233,6 +233,21 @@ def test_json_api_relationships_are_references(cms):
     assert cms.get(f"/people/{bo}/articles").json["data"] == []
 
 
+def test_the_relationships_of_samples_lead_to_records_that_are_there(cms):
+    cms.sandbox.set_records(
+        "people", [{"id": it, "type": "people", "attributes": {"name": it}} for it in ("ann", "bo")]
+    )
+    cms.sandbox.set_records("articles", 8)
+
+    articles = cms.get("/articles").json["data"]
+    authors = {it["id"]: it["relationships"]["author"]["data"] for it in articles}
+    assert len(authors) == 8
+    assert all(it["type"] == "people" and it["id"] in ("ann", "bo") for it in authors.values())
+    assert all(cms.get(f"/articles/{key}/author").json["data"]["id"] == it["id"] for key, it in authors.items())
+    by_ann = [key for key, it in authors.items() if it["id"] == "ann"]
+    assert [it["id"] for it in cms.get("/people/ann/articles").json["data"]] == by_ann
+
+
 @pytest.mark.parametrize("sort", [{}, {"field": ""}])
 def test_an_empty_order_is_no_order(serve, sort):
     search = operation(thing(data=many(CONTACT)), thing(sort=thing(field=TEXT, direction=TEXT)))

@@ -18,6 +18,7 @@ from mockapi.profiles.generic.shapes import (
     body_schema,
     named_schema,
     options,
+    replaced,
     schema_at,
     singular,
 )
@@ -106,6 +107,15 @@ class Model(Kin):
         given = record.get("relationships") if self.relationships else None
         names = given.keys() & self.relationships.keys() if type(given) is dict else ()
         return {HIDDEN + plain(it): at(given, (it, "data")) for it in names}
+
+    def with_links(self, record: Record) -> Record:
+        """A sample whose relationships lead to the ids that its hidden members were given."""
+        for name in self.relationships:
+            place, member = ("relationships", name, "data"), HIDDEN + plain(name)
+            if member in record and (data := at(record, place)):
+                link = replaced(data[0] if type(data) is list else data, ("id",), record[member])
+                record = replaced(record, place, [link] if type(data) is list else link)
+        return record
 
     def _linkage(self, name: str) -> Any:
         return schema_at(self.schemas, self.members["relationships"], (name, "data"))

@@ -160,7 +160,8 @@ def _samples(store: Store, ledger: Ledger, number: int) -> Iterator[Record]:
     samples = variety.many(min(number, DISTINCT), sandbox.clock.now() // DAY * DAY)
     shapes = [{name: it for name, it in (others | each).items() if name not in dropped} for each in samples]
     for place in range(number):
-        yield shapes[place % DISTINCT] | {name: random.choice(ids) for name, ids in targets.items() if ids}
+        chosen = {name: random.choice(ids) for name, ids in targets.items() if ids}
+        yield home.with_links(shapes[place % DISTINCT] | chosen)
 
 
 def _mistakes(model: Model, written: list[Record]) -> Iterator[str]:
