@@ -55,7 +55,7 @@ class Echo:
     @cached_property
     def _kinds(self) -> list[Any]:
         sampler = Sampler(self._schemas, "response", Random(self._operation.id), ok=True)
-        return [it for _, it in samples_by_kind(sampler, self._schema, 50)]
+        return [it for _, it in samples_by_kind(sampler, self._schema, 50, all_children=True)]
 
     def _changes(self, value: Any, call: Call, owns_id: bool) -> list[Change]:
         body = call.body if type(call.body) is dict else {}

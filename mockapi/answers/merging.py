@@ -33,7 +33,7 @@ def merged(schemas: Schemas, schema: Any, sample: Any, given: Any) -> Any:
     if schemas.fits(value, schema, "response") and not is_other_kind:
         return value
     sampler = Sampler(schemas, "response", Random(0), ok=True)
-    others = [it for _, it in samples_by_kind(sampler, schema, 50) if type(it) is dict]
+    others = [it for _, it in samples_by_kind(sampler, schema, 50, all_children=True) if type(it) is dict]
     others.sort(key=lambda it: -sum(name in it and 1 + (it[name] == each) for name, each in given.items()))
     others += [sampler.sample(schema)] if type(sample) is not dict else []
     return next((it for it in map(over, others) if schemas.fits(it, schema, "response")), value)

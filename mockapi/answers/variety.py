@@ -82,11 +82,14 @@ class Variety:
         return model.get(tag) == sample.get(tag) and self._schemas.fits(model, schema, "response")
 
 
-def samples_by_kind(sampler: Sampler, schema: Any, most: int = MAX_FORMS) -> Iterator[tuple[Any, Any]]:
+def samples_by_kind(
+    sampler: Sampler, schema: Any, most: int = MAX_FORMS, *, all_children: bool = False
+) -> Iterator[tuple[Any, Any]]:
     """Each alternative of a schema, or child of a parent, with a sample of it that fits the whole."""
     schemas = sampler.schemas
     kinds = [(whole, branch, "") for branch, whole in schemas.branches(schema)]
-    for kind, branch, tag in (kinds or [(it, it, tag) for tag, it in schemas.children(schema)])[:most]:
+    children = schemas.children(schema) if all_children else schemas.usual_children(schema)
+    for kind, branch, tag in (kinds or [(it, it, tag) for tag, it in children])[:most]:
         value = sampler.tagged(sampler.sample(kind), schema, branch)
         value = value | {schemas.discriminator(schema)["propertyName"]: tag} if tag and type(value) is dict else value
         value = value if schemas.fits(value, schema, "response") else sampler.set_apart(value, branch, schema)

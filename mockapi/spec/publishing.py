@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from mockapi.spec.compiler import shut_out
+from mockapi.spec.discriminators import among_children, tags_of
 from mockapi.spec.grammar import METHODS, OBJECTS
 from mockapi.spec.keywords import NESTING, Schema, as_text, map_subschemas
 from mockapi.spec.operation import Operation
@@ -51,6 +52,7 @@ _FLOW_URLS = {
     "authorizationCode": ["authorizationUrl", "tokenUrl"],
     "deviceAuthorization": ["deviceAuthorizationUrl", "tokenUrl"],
 }
+TAG_DEPTH = 4
 _ABOUT = ("title", "description", "default", "example", "examples", "deprecated", "readOnly", "writeOnly", "xml")
 
 
@@ -87,6 +89,7 @@ class _Writer:
     def __init__(self, schemas: Schemas, is_latest: bool) -> None:
         self._schemas, self._is_latest = schemas, is_latest
         self._merging: set[int] = set()
+        self._rules: dict[tuple[int, int], Schema] = {}
         self.needs_latest = False
 
     def write(self, node: Any, shape: Any) -> Any:
@@ -111,7 +114,12 @@ class _Writer:
                 made.pop(other, None)
         if "example" in made and "examples" in made:
             made["examples"] = {"example": {"value": made.pop("example")}} | made["examples"]
-        if kind in ("parameter", "header", "encoding"):
+        if kind == "body":
+            for media_type, media in node.get("content", {}).items():
+                if rules := self._tag_rules(media.get("schema"), TAG_DEPTH):
+                    written = made["content"][media_type]
+                    written["schema"] = {"allOf": [written["schema"], rules]}
+        elif kind in ("parameter", "header", "encoding"):
             self._mend_style(made, made.get("in", kind))
         elif kind == "scheme":
             return _scheme(made)
@@ -159,10 +167,28 @@ class _Writer:
         }
         self._merging.discard(id(node))
         self.needs_latest |= "nodeType" in schema.get("xml", ()) or "defaultMapping" in schema.get("discriminator", ())
+        if "mapping" in (discriminator := schema.get("discriminator", {})) and self._schemas.children(node):
+            # Tools take a parent's mapping for the whole list, so it gains those that go by their names.
+            heirs = self._schemas.heirs(node)
+            named = {tag: it["$ref"] for it in heirs for tag in tags_of(self._schemas, discriminator, it)}
+            schema["discriminator"] = discriminator | {"mapping": named | discriminator["mapping"]}
         if not schema.pop("x-nullable", False):
             return schema
         about = {key: schema.pop(key) for key in (*_ABOUT, "$defs") if key in schema}
         return about | {"anyOf": [schema, {"type": "null"}]}
+
+    def _tag_rules(self, schema: Any, depth: int) -> Schema:
+        """JSON Schema does not lead from a parent to its children, so a request's body says what each tag asks for."""
+        schemas, flat = self._schemas, self._schemas.flat(schema)
+        if (key := (id(flat), depth)) not in self._rules:
+            rules: Schema = {"allOf": [among_children(schemas, schema, {}, dict)]} if schemas.children(schema) else {}
+            members = flat.get("properties", {}) if depth else {}
+            if inner := {name: it for name, each in members.items() if (it := self._tag_rules(each, depth - 1))}:
+                rules["properties"] = inner
+            if depth and (items := self._tag_rules(flat.get("items"), depth - 1)):
+                rules["items"] = items
+            self._rules[key] = rules
+        return self._rules[key]
 
     def _opened(self, node: Schema) -> Schema:
         """Where a closed part would forbid a required member, the parts are merged, as the mock reads them."""

@@ -80,7 +80,7 @@ class Sampler:
         try:
             if "oneOf" in flat or "anyOf" in flat:
                 value = self._alternative(schema, name)
-            elif "discriminator" in flat and (children := self.schemas.children(schema)):
+            elif "discriminator" in flat and (children := self.schemas.usual_children(schema)):
                 value = self._child(schema, children, name)
             else:
                 for _ in range(ATTEMPTS if "not" in flat or "if" in flat else 1):

@@ -111,10 +111,16 @@ class Schemas:
         if id(parent) not in self._children:
             discriminator = self.discriminator(parent)
             found = [(tag, {"$ref": ref}) for tag, ref in discriminator.get("mapping", {}).items()]
-            if discriminator and not found:
-                found = [(tags_of(self, discriminator, it)[0], it) for it in self.heirs(parent)]
+            mapped = {it["$ref"] for _, it in found}
+            heirs = (it for it in self.heirs(parent) if discriminator and it["$ref"] not in mapped)
+            found += [(tags_of(self, discriminator, it)[0], it) for it in heirs]
             self._children[id(parent)] = parent, [it for it in found if self.target(it[1]) is not parent]
         return self._children[id(parent)][1]
+
+    def usual_children(self, schema: Any) -> list[tuple[str, Schema]]:
+        """Those that are sampled unasked. A client that was made from a mapping may know no others."""
+        children, mapping = self.children(schema), self.discriminator(schema).get("mapping", {})
+        return [it for it in children if it[1]["$ref"] in mapping.values()] or children
 
     def heirs(self, schema: Any) -> list[Schema]:
         """A reference to each named schema that is this one, or extends it at any remove."""

@@ -15,6 +15,7 @@ from tests.support import InProcess, write
 KINDS = {"Cat": thing("lives", lives=NUMBER), "Dog": thing("bark", bark=FLAG)}
 PARENT = thing("kind", id=NUMBER | {"readOnly": True}, kind=TEXT) | {"discriminator": {"propertyName": "kind"}}
 FAMILY = {"Pet": PARENT} | {name: {"allOf": [ref("Pet"), it]} for name, it in KINDS.items()}
+HALF_MAPPED = FAMILY | {"Pet": PARENT | {"discriminator": {"propertyName": "kind", "mapping": {"cat": "Cat"}}}}
 OVERLAPPING = {name: thing("kind", kind=TEXT, **it["properties"]) for name, it in KINDS.items()}
 OVERLAPPING["Pet"] = {"oneOf": [ref("Cat"), ref("Dog")], "discriminator": {"propertyName": "kind"}}
 DOG = {"kind": "Dog", "bark": True}
@@ -56,7 +57,7 @@ def test_a_child_is_held_to_its_own_rules_and_keeps_its_own_members(serve):
     assert api.post("/pets", {"kind": "Cat", "lives": "x"}).json["message"] == "lives: must be of type integer"
 
 
-@pytest.mark.parametrize("schemas", [FAMILY, OVERLAPPING])
+@pytest.mark.parametrize("schemas", [FAMILY, OVERLAPPING, HALF_MAPPED])
 def test_an_answer_is_of_the_kind_that_the_request_named(serve, schemas):
     groomed = serve({"/groom": {"post": operation(ref("Pet"), ref("Pet"))}}, schemas).post("/groom", DOG).json
     assert (groomed["kind"], groomed["bark"], groomed.get("lives")) == ("Dog", True, None)
