@@ -4,6 +4,7 @@ import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
@@ -15,6 +16,7 @@ from mockapi.core.reply import Reply
 from mockapi.handlers import Call
 from mockapi.sandbox.masking import MASK, Masker
 from mockapi.spec import Document, MalformedBody, Upload
+from mockapi.spec.keywords import as_list
 from mockapi.spec.media import MAX_BODY_DEPTH, Fields, is_json, parse_form, parse_query
 from mockapi.spec.request import header_key
 
@@ -71,7 +73,7 @@ class Redactor:
         headers: dict[str, Any] = {"Content-Type": reply.content_type} if reply.content_type else {}
         for name, value in (*reply.headers.items(), *reply.repeated):
             shown = self._header(name, value.encode(errors="replace").decode())
-            headers[name] = [*_as_list(headers[name]), shown] if name in headers else shown
+            headers[name] = [*as_list(headers[name]), shown] if name in headers else shown
         stub = {
             "status": reply.status,
             "headers": {name: it for name, it in headers.items() if name.lower() != "server"},
@@ -149,10 +151,9 @@ class Redactor:
             is_secret = False
         elif name.lower() in ("keys", "tokens") or (name.lower() == "key" and not self._key_is_scheme):
             # As often labels, ids or a model's words as credentials.
-            is_secret = is_secret or any(type(it) is str and re.fullmatch(KEY_SHAPED, it) for it in _as_list(value))
+            is_secret = is_secret or any(type(it) is str and re.fullmatch(KEY_SHAPED, it) for it in as_list(value))
         elif type(value) is str and len(value) >= SHORTEST_SESSION_ID and re.search(SESSION_ID, name):
-            is_record = any(re.search(SESSION_RECORD, it.path) for it in self._document.operations.values())
-            is_secret = is_secret or not is_record or self._masker.is_secret(name)
+            is_secret = is_secret or not self._has_session_records or self._masker.is_secret(name)
         elif not (isinstance(value, dict) and re.search("(?i)authori[sz]ation$", name)):  # as of a payment
             is_secret = is_secret or (bool(name) and self._masker.is_secret(name))
         if isinstance(value, dict):
@@ -164,6 +165,10 @@ class Redactor:
                 self._secrets[str(value)] = None
             return MASK if isinstance(value, str) else 0
         return self._masker.value(value) if isinstance(value, str) and re.search("[={<@]", value) else value
+
+    @cached_property
+    def _has_session_records(self) -> bool:
+        return any(re.search(SESSION_RECORD, it.path) for it in self._document.operations.values())
 
     def _header(self, name: str, value: str) -> str:
         if re.search(HARMLESS, name.lower()) and not name.lower().endswith("location"):
@@ -187,7 +192,3 @@ class Redactor:
 
 def _digest(data: bytes) -> str:
     return f"sha256:{sha256(data).hexdigest()}"
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -1,15 +1,16 @@
 """Build validators, with OpenAPI's own keywords put as plain JSON Schema for one direction."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 lazy import jsonschema_rs
 
 from mockapi.spec.keywords import NESTING, Direction, Schema, map_subschemas
 lazy from mockapi.spec.discriminators import among_alternatives, among_children
 lazy from mockapi.spec.ecmascript import from_ecmascript
+lazy from mockapi.spec.questions import Questions
 
 Names = frozenset[str]
 Use = tuple[str, Names, Names]
@@ -29,25 +30,10 @@ _BASE64 = r"[\w+/\r\n-]*+={0,2}\s*"
 _NONE: Names = frozenset()
 
 
-class Schemas(Protocol):
-    """What the compiler asks about a document's schemas."""
-
-    def target(self, schema: Schema) -> Any: ...
-    def flat(self, schema: Any) -> Schema: ...
-    def parts(self, schema: Any) -> Iterable[Schema]: ...
-    def branches(self, schema: Any) -> list[tuple[Any, Schema]]: ...
-    def members(self, schema: Any) -> dict[str, Any]: ...
-    def identity(self, schema: Any) -> Any: ...
-    def discriminator(self, schema: Any) -> dict[str, Any]: ...
-    def heirs(self, schema: Any) -> list[Schema]: ...
-    def children(self, schema: Any) -> list[tuple[str, Schema]]: ...
-    def hidden(self, schema: Any, direction: Direction) -> Names: ...
-
-
 class Compiler:
     """A named schema is converted once for each use, since in a large document most of them reach most others."""
 
-    def __init__(self, schemas: Schemas, direction: Direction, warn: Callable[[str], None]) -> None:
+    def __init__(self, schemas: Questions, direction: Direction, warn: Callable[[str], None]) -> None:
         self.schemas, self.warn = schemas, warn
         self.direction: Direction = direction
         self._keys: dict[Use, str] = {}
@@ -136,7 +122,7 @@ def validator_of(plain: Any) -> jsonschema_rs.Validator:
     return jsonschema_rs.Draft202012Validator(plain, validate_formats=True, formats={"byte": _is_base64}, offline=True)
 
 
-def shut_out(schemas: Schemas, node: Any) -> Names:
+def shut_out(schemas: Questions, node: Any) -> Names:
     """`additionalProperties: false` ignores `allOf` and `oneOf`. It is a slip if no value is then valid."""
     if type(node) is not dict or node.keys().isdisjoint(("additionalProperties", "$ref", "allOf")):
         return _NONE

@@ -124,15 +124,15 @@ class Decoder:
 
     def _path_texts(self, path: str, strict: bool) -> dict[str, str]:
         """Of the ways to split `a.tar.gz` for `{name}.{format}`, the first that the parameters allow."""
-        first, *others = found = list(readings(self._path, path))
-        for texts in found if others else ():
+        found = list(readings(self._path, path))
+        for texts in found if len(found) > 1 else ():
             faults: dict[Reader, list[Violation]] = {}
             for reader, key in self._in_path:
                 if key in texts:
                     self._read(reader, [((), texts[key])], strict, faults)
             if not any(faults.values()):
                 return texts
-        return first
+        return found[0]
 
     def _read(self, reader: Reader, sent: Any, strict: bool, faults: dict[Reader, list[Violation]]) -> Any:
         parameter, schemas = reader.parameter, self._schemas

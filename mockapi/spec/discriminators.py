@@ -2,26 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from typing import Any
 
 from mockapi.spec.keywords import SCHEMAS, Schema
+lazy from mockapi.spec.questions import Questions
 
 MAX_CHILDREN = 50
 """Each is compiled wherever its parent is used. Past this, a tag is checked, but picks no child."""
 _OWN_TAG = ("x-discriminator-value", "x-ms-discriminator-value")
 
 
-class Family(Protocol):
-    """What is asked here about a document's schemas."""
-
-    def target(self, schema: Schema) -> Any: ...
-    def flat(self, schema: Any) -> Schema: ...
-    def identity(self, schema: Any) -> Any: ...
-    def discriminator(self, schema: Any) -> dict[str, Any]: ...
-    def heirs(self, schema: Any) -> list[Schema]: ...
-
-
-def tags_of(schemas: Family, discriminator: dict[str, Any], kind: Any) -> list[str]:
+def tags_of(schemas: Questions, discriminator: dict[str, Any], kind: Any) -> list[str]:
     """The values that pick a schema: its keys in the mapping, or else those that it gives itself, or else its name."""
     if type(kind) is not dict:
         return []
@@ -36,27 +27,22 @@ def tags_of(schemas: Family, discriminator: dict[str, Any], kind: Any) -> list[s
     return listed if listed and name not in listed else [name] if name else []
 
 
-def among_alternatives(schemas: Family, node: Schema, keyword: str, converted: list[Any]) -> Any:
+def among_alternatives(schemas: Questions, node: Schema, keyword: str, converted: list[Any]) -> Any:
     """The tag picks one of a `oneOf` or an `anyOf`, however many of the others the value would also fit."""
     discriminator, choice = schemas.discriminator(node), {keyword: converted}
     # A value with no tag that fits no single one is told that the tag is missing.
     has_tag = {"required": [discriminator["propertyName"]]}
     otherwise = {"if": has_tag, "then": choice, "else": {"if": choice, "else": has_tag}}
-    tags = [tags_of(schemas, discriminator, it) for it in node[keyword]]
-    for kind, plain in zip(node[keyword], converted, strict=True):
-        if (
-            "defaultMapping" in discriminator
-            and type(kind) is dict
-            and kind.get("$ref") == discriminator["defaultMapping"]
-        ):
+    kinds, default, cases = node[keyword], discriminator.get("defaultMapping"), []
+    for kind, plain in zip(kinds, converted, strict=True):
+        cases.append((tags_of(schemas, discriminator, kind), plain))
+        if default and type(kind) is dict and kind.get("$ref") == default:
             otherwise = plain
-    picked = _picked(discriminator, list(zip(tags, converted, strict=True)), otherwise)
-    return _among_known(
-        schemas, node, list(_nested(schemas, discriminator, node[keyword], {id(node[keyword])})), picked
-    )
+    named = list(_nested(schemas, discriminator, kinds, {id(kinds)}))
+    return _among_known(schemas, node, named, _picked(discriminator, cases, otherwise))
 
 
-def among_children(schemas: Family, node: Any, plain: Any, convert: Callable[[Schema], Any]) -> Any:
+def among_children(schemas: Questions, node: Any, plain: Any, convert: Callable[[Schema], Any]) -> Any:
     """A value of a parent is also held to the child that its tag names."""
     parent, discriminator = schemas.identity(node), schemas.discriminator(node)
     family = [it["$ref"] for it in schemas.heirs(parent)]
@@ -83,7 +69,7 @@ def _picked(discriminator: dict[str, Any], cases: list[tuple[list[str], Any]], o
     return {"allOf": [*rules, {"if": _tagged(name, every), "else": otherwise}]} if rules else otherwise
 
 
-def _among_known(schemas: Family, node: Any, named: list[tuple[list[str], Any]], picked: Any) -> Any:
+def _among_known(schemas: Questions, node: Any, named: list[tuple[list[str], Any]], picked: Any) -> Any:
     """A tag that names nothing is refused, unless the document leaves room for other ones."""
     discriminator = schemas.discriminator(node)
     rules = [_rule(schemas, discriminator, it) for it in (node, *(kind for _, kind in named))]
@@ -101,7 +87,7 @@ def _among_known(schemas: Family, node: Any, named: list[tuple[list[str], Any]],
 
 
 def _nested(
-    schemas: Family, discriminator: dict[str, Any], kinds: list[Any], seen: set[int]
+    schemas: Questions, discriminator: dict[str, Any], kinds: list[Any], seen: set[int]
 ) -> Iterator[tuple[list[str], Any]]:
     """Each alternative with its tags, and so for its own alternatives and for those that extend it."""
     for kind in kinds:
@@ -116,7 +102,7 @@ def _nested(
                 yield from _nested(schemas, inner, more, seen)
 
 
-def _rule(schemas: Family, discriminator: dict[str, Any], schema: Any) -> Schema:
+def _rule(schemas: Questions, discriminator: dict[str, Any], schema: Any) -> Schema:
     """What a schema asks of the tag."""
     return schemas.flat(schemas.flat(schema).get("properties", {}).get(discriminator["propertyName"]))
 

@@ -83,6 +83,10 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
+def as_list(value: Any) -> list[Any]:
+    return value if type(value) is list else [value]
+
+
 def _respell(schema: Schema) -> None:
     for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if type(schema.get(exclusive)) is bool and schema.pop(exclusive) and bound in schema:

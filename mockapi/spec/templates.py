@@ -20,15 +20,13 @@ def around(segment: str) -> Around:
 
 def between(texts: Around, segment: str) -> list[str] | None:
     """The placeholders' values in a segment, still percent-encoded."""
-    if texts == ("", ""):
-        return [segment] if segment else None
-    return next(_splits(texts, segment), None)
+    return next(iter(_splits(texts, segment)), None)
 
 
 def readings(template: str, path: str) -> Iterator[dict[str, str]]:
     """Each way to give the placeholders encoded values, from a path that was routed here. It may have a base path."""
     segments = [
-        [dict(zip(names, it, strict=True)) for it in islice(_splits(around(part), segment), MAX_READINGS)] or [{}]
+        [dict(zip(names, it, strict=True)) for it in _splits(around(part), segment)] or [{}]
         for part, segment in zip(reversed(template.split("/")), reversed(path.split("/")), strict=False)
         if (names := PLACEHOLDER.findall(part))
     ]
@@ -40,19 +38,24 @@ def shares_a_segment(template: str) -> bool:
     return any(len(around(it)) > 2 for it in template.split("/"))
 
 
-def _splits(texts: Around, segment: str) -> Iterator[list[str]]:
+def _splits(texts: Around, segment: str) -> list[list[str]]:
+    if texts == ("", ""):
+        return [[segment]] if segment else []
     first, *middle, last = texts
     # Some clients encode the template's own text too.
     for spelt in (segment, unquote(segment.replace("%25", "%2525"))) if "%" in segment else (segment,):
         if spelt.startswith(first) and spelt.endswith(last):
             found = islice(_cuts(middle, spelt[len(first) : len(spelt) - len(last)]), MAX_READINGS)
             if whole := [it for it in found if all(it)]:
-                yield from whole
-                return
+                return whole
+    return []
 
 
 def _cuts(separators: list[str], text: str) -> Iterator[list[str]]:
-    """First that in which the first placeholder takes the most, so `{name}.{ext}` splits at the last dot."""
+    """First that in which the first placeholder takes the most, so `{name}.{ext}` splits at the last dot.
+
+    A dead end is given too, with an empty value, so that it counts against the caller's bound.
+    """
     if not separators:
         yield [text]
         return

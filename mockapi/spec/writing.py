@@ -14,7 +14,7 @@ lazy import csv
 from msgspec import json
 lazy import yaml
 
-from mockapi.spec.keywords import as_text
+from mockapi.spec.keywords import as_list, as_text
 from mockapi.spec.media import FORM, JSON, MULTIPART, essence, is_json, is_xml, media_parameters
 from mockapi.spec.operation import Operation
 from mockapi.spec.request import Request, header_key
@@ -90,20 +90,16 @@ def write_body(value: Any, media_type: str, schema: Any, schemas: Schemas, encod
     if kind == FORM and type(value) is dict:
         return urlencode(_form_pairs(value, {"schema": schema, "encoding": encoding or {}}, schemas), safe=",").encode()
     if kind.endswith(("ndjson", "jsonl")) and type(value) is not str:
-        return b"".join(json.encode(each) + b"\n" for each in _listed(value))
+        return b"".join(json.encode(each) + b"\n" for each in as_list(value))
     if kind.startswith("multipart/"):
-        members = value.items() if type(value) is dict and value else [(None, _listed(value))]
-        parts = [(name, it) for name, each in members for it in (_listed(each) if each != [] else [each])]
+        members = value.items() if type(value) is dict and value else [(None, as_list(value))]
+        parts = [(name, it) for name, each in members for it in (as_list(each) if each != [] else [each])]
         return _multipart(parts, schema, schemas, encoding or {})
     if kind.endswith("yaml") and type(value) is not str:
         value = yaml.safe_dump(value, sort_keys=False, allow_unicode=True)
     elif kind == "text/csv" and type(value) in (list, dict):
-        value = _table(_listed(value))
+        value = _table(as_list(value))
     return as_text(value).encode(charset, "replace")
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if type(value) is list else [value]
 
 
 def _charset(media_type: str) -> str:
@@ -136,7 +132,7 @@ def _multipart(parts: Iterable[tuple[str | None, Any]], schema: Any, schemas: Sc
 
 def _table(rows: list[Any]) -> str:
     names = list(dict.fromkeys(name for row in rows if type(row) is dict for name in row))
-    cells = [list(map(it.get, names)) if type(it) is dict else it if type(it) is list else [it] for it in rows]
+    cells = [list(map(it.get, names)) if type(it) is dict else as_list(it) for it in rows]
     lines = [["" if it is None else as_text(it) for it in row] for row in cells]
     csv.writer(text := io.StringIO()).writerows([names, *lines] if names else lines)
     return text.getvalue()
@@ -155,12 +151,12 @@ def write_parameter(parameter: Parameter, value: Any, escape: Callable[[str], st
         return [(key, escape(it)) for key, it in _subscripted(name, value)]
     if explode and style not in ("simple", "label", "matrix"):
         members = value if type(value) is dict else {name: value}
-        return [(key, text(it)) for key, each in members.items() for it in _listed(each)]
+        return [(key, text(it)) for key, each in members.items() for it in as_list(each)]
     if type(value) is dict:
         parts = [f"{text(key)}={text(each)}" for key, each in value.items()]
         parts = parts if explode else [text(half) for pair in value.items() for half in pair]
     else:
-        parts = [text(each) for each in _listed(value)]
+        parts = [text(each) for each in as_list(value)]
     lead = {"label": ".", "matrix": ";" if explode and type(value) is dict else f";{name}="}.get(style, "")
     delimiter = lead if lead and explode else DELIMITERS.get(style, ",")
     if delimiter == " " and len(parts) > 1:  # this style has no way to carry a space
